@@ -12,8 +12,8 @@ import numpy as np
 
 import netsieve as ns
 from benchmarks.timing import data_file
-from netsieve.sampling.estimators.design import Design
-from netsieve.sampling.estimators.estimate import measure
+from netsieve.estimates.design import Design
+from netsieve.estimates.estimate import measure
 
 NETWORKS = {
     "Collab": "ca-HepTh.txt.gz",

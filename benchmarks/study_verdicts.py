@@ -5,7 +5,7 @@ import numpy as np
 
 import netsieve as ns
 from benchmarks.timing import report
-from netsieve.study.planted import Planted
+from netsieve.studies.planted import Planted
 
 
 def built_in(seed):

@@ -7,9 +7,9 @@ import numpy as np
 
 from netsieve.groups.result import Group, Groups, Pair
 from netsieve.network import Interactions, Network
-from netsieve.study.facts import WHOLE, Draw, Measurement, PackedGroups, Settings
-from netsieve.study.result import Study
-from netsieve.study.summary import PROPERTIES
+from netsieve.studies.facts import WHOLE, Draw, Measurement, PackedGroups, Settings
+from netsieve.studies.result import Study
+from netsieve.studies.summary import PROPERTIES
 
 HOSTILE = [
     "<script>alert(1)</script>",

@@ -9,9 +9,9 @@ import polars as pl
 import pytest
 
 import netsieve as ns
+from netsieve.estimates.design import Design
+from netsieve.estimates.estimate import REWEIGHTED_WALKS, measure
 from netsieve.sampling import SAMPLERS
-from netsieve.sampling.estimators.design import Design
-from netsieve.sampling.estimators.estimate import REWEIGHTED_WALKS, measure
 
 GRAPH = nx.powerlaw_cluster_graph(3000, 4, 0.7, seed=1)
 NETWORK = ns.as_network(GRAPH)

@@ -14,10 +14,10 @@ from netsieve.groups import PROTOCOLS
 from netsieve.io import atomic_path, write_table
 from netsieve.report.paper_page import write_reproduction
 from netsieve.streams import RngLike, seed_from
-from netsieve.study import growth_paper
-from netsieve.study.folder import load_study, stored_seed
-from netsieve.study.reproduction import Reproduction
-from netsieve.study.sampling_paper import EXPERIMENTS, FRACTION
+from netsieve.studies import growth_paper
+from netsieve.studies.folder import load_study, stored_seed
+from netsieve.studies.reproduction import Reproduction
+from netsieve.studies.sampling_paper import EXPERIMENTS, FRACTION
 from netsieve.workers import Progress, no_progress
 
 SIMULATIONS = "simulations"

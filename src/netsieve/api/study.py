@@ -12,14 +12,14 @@ from netsieve.errors import InputError
 from netsieve.io import as_network, input_path
 from netsieve.sampling import DEFAULT_FRACTION
 from netsieve.streams import RngLike, seed_from
-from netsieve.study.export import write_tables
-from netsieve.study.facts import Settings
-from netsieve.study.folder import CONTROL, StudyFolder, load_study, stored_seed
-from netsieve.study.plan import PAPER_SAMPLERS, Plan, Samplers, checked_settings
-from netsieve.study.planted import planted_network
-from netsieve.study.pools import open_pool
-from netsieve.study.result import Study
-from netsieve.study.run import Job, measure_all
+from netsieve.studies.export import write_tables
+from netsieve.studies.facts import Settings
+from netsieve.studies.folder import CONTROL, StudyFolder, load_study, stored_seed
+from netsieve.studies.plan import PAPER_SAMPLERS, Plan, Samplers, checked_settings
+from netsieve.studies.planted import planted_network
+from netsieve.studies.pools import open_pool
+from netsieve.studies.result import Study
+from netsieve.studies.run import Job, measure_all
 from netsieve.workers import Progress, no_progress
 
 if TYPE_CHECKING:

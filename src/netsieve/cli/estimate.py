@@ -41,9 +41,9 @@ def estimate(
     as_json: AsJson = False,
 ) -> None:
     """Estimate size, degrees and clustering from one sample."""
-    from netsieve import sampling
-    from netsieve.sampling.estimators.estimate import estimate_by_design
-    from netsieve.sampling.estimators.record import recorded_design
+    from netsieve import estimates, sampling
+    from netsieve.estimates.estimate import estimate_by_design
+    from netsieve.estimates.record import recorded_design
 
     named = None if sampler is None else sampling.parse_sampler(sampler)
     network = reading.network(file)
@@ -58,7 +58,7 @@ def estimate(
         result = estimate_by_design(network, design.amended(nodes, fraction), named, level, seed)
     else:
         known = set(map(str, network.labels.tolist()))
-        result = sampling.estimate(
+        result = estimates.estimate(
             network,
             sampler,
             n_nodes=nodes,

@@ -62,8 +62,8 @@ def sample(
 ) -> None:
     """Draw one sample of a network."""
     from netsieve import io, sampling
+    from netsieve.estimates.record import record_of
     from netsieve.results import printable
-    from netsieve.sampling.estimators.record import record_of
 
     sampling.check_sampler(sampler)
     output = None if str(output) == "-" else output

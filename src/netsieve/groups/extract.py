@@ -14,7 +14,7 @@ from netsieve.groups.published import PublishedSettings
 from netsieve.groups.random_graphs import degree_model, growth_model
 from netsieve.groups.result import Group, Groups, Pair
 from netsieve.groups.rounds import Extraction, calibrated_groups, pair_of, published_groups
-from netsieve.network import Network
+from netsieve.io import NetworkLike, as_network
 from netsieve.streams import RngLike, seed_from
 from netsieve.workers import Mapper, Progress, no_progress, thread_map
 
@@ -24,7 +24,7 @@ MOST_EFFORT = 1000
 
 
 def extract_groups(
-    network: Network,
+    network: NetworkLike,
     *,
     protocol: str = "calibrated",
     max_groups: int | None = None,
@@ -66,6 +66,7 @@ def extract_groups(
     Blagus, Šubelj, Weiss and Bajec, "Sampling promotes community structure in social and
     information networks", section 3.
     """
+    network = as_network(network)
     protocol = require_choice("protocol", protocol, PROTOCOLS)
     null = None if null is None else require_choice("null", null, NULLS)
     if not isinstance(effort, Real) or not 0 < effort <= MOST_EFFORT:
@@ -110,7 +111,7 @@ def extract_groups(
     return Groups(tuple(groups), protocol, null, seed, stopped, network.ignored_by_graph)
 
 
-def score_pair(network: Network, S: Iterable[Any], T: Iterable[Any]) -> Pair:
+def score_pair(network: NetworkLike, S: Iterable[Any], T: Iterable[Any]) -> Pair:
     """Score two sets of labels of your own: their W, τ, kind and link counts.
 
     With s and t their sizes, n the number of nodes that have a link, and μ = 2st / (s + t),
@@ -121,6 +122,7 @@ def score_pair(network: Network, S: Iterable[Any], T: Iterable[Any]) -> Pair:
     >>> pair.kind, pair.links, pair.W
     ('module', 4, 6.0)
     """
+    network = as_network(network)
     linked = np.flatnonzero(network.degrees)
     numbers = dict(zip(network.labels[linked].tolist(), linked.tolist(), strict=True))
     role = np.zeros(network.n_nodes, np.int32)

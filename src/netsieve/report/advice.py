@@ -14,9 +14,9 @@ from netsieve.report.findings import (
 )
 from netsieve.report.wording import code, direction, estimate, listed, number, samplers, size
 from netsieve.results import Row
-from netsieve.study.compare import Mean
-from netsieve.study.result import Study
-from netsieve.study.summary import PROPERTIES
+from netsieve.studies.compare import Mean
+from netsieve.studies.result import Study
+from netsieve.studies.summary import PROPERTIES
 
 KS = "degree_ks"
 

@@ -21,11 +21,11 @@ from netsieve.report.wording import (
 )
 from netsieve.results import Row
 from netsieve.sampling import DEFAULT_FRACTION
-from netsieve.study.compare import contrast
-from netsieve.study.facts import ORIGINAL
-from netsieve.study.result import Study
-from netsieve.study.summary import group_measures, mean_of
-from netsieve.study.verdicts import RETURN_RATE
+from netsieve.studies.compare import contrast
+from netsieve.studies.facts import ORIGINAL
+from netsieve.studies.result import Study
+from netsieve.studies.summary import group_measures, mean_of
+from netsieve.studies.verdicts import RETURN_RATE
 from netsieve.tails import TailFit
 
 PLURALS = {

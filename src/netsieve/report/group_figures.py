@@ -13,7 +13,7 @@ from netsieve.groups.result import Pair
 from netsieve.io import as_network
 from netsieve.network import Graph
 from netsieve.report import canvas
-from netsieve.study.result import Study
+from netsieve.studies.result import Study
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

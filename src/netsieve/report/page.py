@@ -22,9 +22,9 @@ from netsieve.report.group_figures import PARTS, Blocks, verdict_map
 from netsieve.report.growth_figures import degree_plot
 from netsieve.results import format_cell
 from netsieve.sampling import SAMPLERS
-from netsieve.study.facts import ORIGINAL
-from netsieve.study.result import Study
-from netsieve.study.summary import PROPERTIES
+from netsieve.studies.facts import ORIGINAL
+from netsieve.studies.result import Study
+from netsieve.studies.summary import PROPERTIES
 from netsieve.tails import fit_tail
 
 # What the page spells out. The study's CSV files hold the rest.

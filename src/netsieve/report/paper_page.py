@@ -11,12 +11,12 @@ from netsieve.report.embedding import page_style, svg_uri
 from netsieve.report.growth_figures import exponent_plot
 from netsieve.report.page import HEIGHT, WIDTH, Panel, template
 from netsieve.report.study_figures import MEASURES, residual_plot, tau_histogram
-from netsieve.study.facts import ORIGINAL
-from netsieve.study.plan import PAPER_SAMPLERS
-from netsieve.study.reproduction import Reproduction
-from netsieve.study.result import Study
-from netsieve.study.sampling_paper import EXPERIMENTS, FRACTION, published
-from netsieve.study.summary import SPARSE_SAMPLERS
+from netsieve.studies.facts import ORIGINAL
+from netsieve.studies.plan import PAPER_SAMPLERS
+from netsieve.studies.reproduction import Reproduction
+from netsieve.studies.result import Study
+from netsieve.studies.sampling_paper import EXPERIMENTS, FRACTION, published
+from netsieve.studies.summary import SPARSE_SAMPLERS
 
 DENSE_SAMPLERS = tuple(name for name in PAPER_SAMPLERS if name not in SPARSE_SAMPLERS)
 

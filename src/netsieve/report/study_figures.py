@@ -16,10 +16,10 @@ from netsieve.errors import InputError, require_choice
 from netsieve.groups.result import Groups
 from netsieve.report import canvas, wording
 from netsieve.results import Row
-from netsieve.study.compare import beta_by_moments, studentized_residuals
-from netsieve.study.facts import ORIGINAL
-from netsieve.study.result import Study
-from netsieve.study.summary import PROPERTIES
+from netsieve.studies.compare import beta_by_moments, studentized_residuals
+from netsieve.studies.facts import ORIGINAL
+from netsieve.studies.result import Study
+from netsieve.studies.summary import PROPERTIES
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from netsieve.errors import InputError, require_count
+from netsieve.io import NetworkLike, as_network
 from netsieve.network import Network
 from netsieve.sampling.catalog import SAMPLERS, parse_sampler
 from netsieve.sampling.result import Picked, Sample, are_linked
@@ -19,7 +20,7 @@ SamplerLike: TypeAlias = str | Callable[..., Network | Iterable[Any]]
 
 
 def sample(
-    network: Network,
+    network: NetworkLike,
     sampler: SamplerLike,
     *,
     fraction: float | None = None,
@@ -29,19 +30,21 @@ def sample(
 ) -> Sample:
     """Draw `size` nodes of a network, or a `fraction` of them (by default 15%, rounded).
 
-    `sampler` is a name in `SAMPLERS`, with options as keywords or in the name (`"ffs:p=0.5"`).
-    It may also be a function `(network, size, rng)` that returns labels, whose links are then
-    induced, or a part of the network. Link samplers may give one node more than asked, and
-    `interactions` counts interactions instead of nodes.
+        `sampler` is a name in `SAMPLERS`, with options as keywords or in the name (`"ffs:p=0.5"`).
+        It may also be a function `(network, size, rng)` that returns labels, whose links are then
+        induced, or a part of the network. Link samplers may give one node more than asked, and
+        `interactions` counts interactions instead of nodes.
 
-    >>> from netsieve.network import Interactions
-    >>> ring = Network("abcdef", Interactions(np.int32([0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 0])))
-    >>> sample(ring, "bfs", size=3, start="a").labels.tolist()
-    ['a', 'b', 'f']
+        >>> from netsieve.io import NetworkLike, as_network
+    from netsieve.network import Interactions
+        >>> ring = Network("abcdef", Interactions(np.int32([0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 0])))
+        >>> sample(ring, "bfs", size=3, start="a").labels.tolist()
+        ['a', 'b', 'f']
 
-    Blagus, Šubelj, Weiss and Bajec, "Sampling promotes community structure in social and
-    information networks", Physica A 432 (2015), section 2.
+        Blagus, Šubelj, Weiss and Bajec, "Sampling promotes community structure in social and
+        information networks", Physica A 432 (2015), section 2.
     """
+    network = as_network(network)
     seed = seed_from(rng)
     generator = stream(seed, "sample")
     if callable(sampler):

@@ -1,1 +1,0 @@
-"""Estimate a network from one sample and the way that it was drawn."""

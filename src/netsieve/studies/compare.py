@@ -1,0 +1,133 @@
+"""The statistics that compare samplers: intervals over replicates, and studentized residuals."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import stdtr, stdtrit
+
+from netsieve.errors import InputError, require_level
+from netsieve.results import Row
+from netsieve.studies.table import Table
+
+CONFIDENCE = 0.95
+
+
+class Mean(NamedTuple):
+    """The mean of `n` replicates, their standard deviation, and Student's 95% interval.
+
+    What too few replicates leave undefined is None.
+    """
+
+    n: int
+    value: float | None = None
+    sd: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+    @classmethod
+    def of(cls, values: Iterable[float | None]) -> "Mean":
+        """Summarize the values that are not None.
+
+        >>> [round(x, 2) for x in Mean.of([1.0, None, 2.0, 3.0])]
+        [3, 2.0, 1.0, -0.48, 4.48]
+        """
+        defined = np.array([value for value in values if value is not None], float)
+        n = len(defined)
+        if n < 2:
+            return cls(n, *defined.tolist())
+        mean, sd = float(defined.mean()), float(defined.std(ddof=1))
+        margin = float(stdtrit(n - 1, (1 + CONFIDENCE) / 2) * sd / np.sqrt(n))
+        return cls(n, mean, sd, mean - margin, mean + margin)
+
+    def columns(self, name: str, *, least: float = -np.inf, most: float = np.inf) -> Row:
+        """The mean and its interval as three columns, cut to the range of the quantity."""
+        low = None if self.low is None else max(self.low, least)
+        high = None if self.high is None else min(self.high, most)
+        return {name: self.value, f"{name}_low": low, f"{name}_high": high}
+
+    def exceeds(self, other: "Mean") -> bool:
+        """Whether this mean is the larger beyond chance, by Welch's two-tailed test at 5%."""
+        low = difference(self, other).low
+        return other.sd is not None and low is not None and low > 0
+
+
+def difference(after: Mean, before: Mean) -> Mean:
+    """The difference of two means, with Welch's interval. A single `before` counts as exact."""
+    return contrast([after], [before])
+
+
+def contrast(added: Sequence[Mean], subtracted: Sequence[Mean]) -> Mean:
+    """A signed sum of independent means, with Welch's interval if the first has a spread."""
+    values = [mean.value for mean in (*added, *subtracted) if mean.value is not None]
+    if len(values) < len(added) + len(subtracted):
+        return Mean(0)
+    total = sum(values[: len(added)]) - sum(values[len(added) :])
+    if added[0].sd is None:
+        return Mean(added[0].n, total)
+    parts = [(mean.sd**2 / mean.n, mean.n - 1) for mean in (*added, *subtracted) if mean.sd]
+    variance = sum(part for part, _ in parts)
+    freedom = variance**2 / sum(part**2 / degrees for part, degrees in parts) if parts else 1
+    margin = float(stdtrit(freedom, (1 + CONFIDENCE) / 2) * np.sqrt(variance))
+    return Mean(added[0].n, total, None, total - margin, total + margin)
+
+
+def studentized_residuals(
+    values: Mapping[str, float] | Iterable[float], *, level: float = 0.1
+) -> Table:
+    """How far each of k values lies from the other k − 1, with a two-tailed t-test.
+
+    The externally studentized residual is (x − mean) / (sd · √(1 + 1/(k − 1))), with the mean and
+    standard deviation of the others. For normal values it follows Student's t with k − 2 degrees
+    of freedom. `critical` is the size at which it becomes `significant`. Two outliers on one side
+    mask each other. See Blagus, Šubelj, Weiss and Bajec, "Sampling promotes community structure
+    in social and information networks", Physica A 432 (2015), section 4.3.
+
+    >>> table = studentized_residuals({"rnd": 0.85, "rli": 0.84, "bfs": 0.79, "ffs": 0.0})
+    >>> [(row["name"], round(row["residual"], 1)) for row in table if row["significant"]]
+    [('ffs', -22.3)]
+    """
+    named = dict(values) if isinstance(values, Mapping) else dict(enumerate(values))
+    try:
+        x = np.array(list(named.values()), float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"values must be numbers: {error}") from None
+    if x.ndim != 1 or len(x) < 3 or not np.isfinite(x).all():
+        raise InputError(f"residuals need at least 3 values, all finite, not {x.tolist()}")
+    require_level(level)
+    k = len(x)
+    rows = []
+    for i, name in enumerate(named):
+        # Differences are exactly 0 for equal values, where a mean would leave rounding noise.
+        gaps = x[i] - np.delete(x, i)
+        with np.errstate(divide="ignore"):
+            spread = (gaps - gaps[0]).std(ddof=1) * np.sqrt(1 + 1 / (k - 1))
+            residual = float(gaps.mean() / spread) if gaps.any() else 0.0
+        p_value = float(2 * stdtr(k - 2, -abs(residual)))
+        rows.append(
+            {
+                "name": name,
+                "value": float(x[i]),
+                "residual": residual,
+                "critical": float(stdtrit(k - 2, 1 - level / 2)),
+                "p_value": p_value,
+                "significant": p_value < level,
+            }
+        )
+    return Table(f"Externally studentized residuals, tested two-tailed at {level:g}.", rows)
+
+
+def beta_by_moments(taus: ArrayLike) -> tuple[float, float] | None:
+    """The (a, b) of the beta law with the mean and variance of `taus`, if there is one.
+
+    Moments, because τ is often exactly 0 or 1, where the likelihood is unbounded.
+
+    >>> beta_by_moments([0.25, 0.75]), beta_by_moments([0, 1, 1])
+    ((1.5, 1.5), None)
+    """
+    x = np.asarray(taus, float)
+    if not (x * (1 - x)).any() or np.ptp(x) == 0:
+        return None
+    concentration = (x * (1 - x)).mean() / x.var()
+    return float(x.mean() * concentration), float((1 - x.mean()) * concentration)

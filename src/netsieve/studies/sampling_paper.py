@@ -1,0 +1,113 @@
+"""The experiment of Blagus, Šubelj, Weiss and Bajec, and our results beside theirs.
+
+sampling_paper.csv holds the figures of their Tables 2 to 5, from "Sampling promotes community
+structure in social and information networks", Physica A 432 (2015).
+"""
+
+import csv
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from netsieve.results import Row
+from netsieve.studies.compare import difference
+from netsieve.studies.facts import ORIGINAL
+from netsieve.studies.plan import PAPER_SAMPLERS
+from netsieve.studies.result import Study
+from netsieve.studies.summary import mean_of
+
+FRACTION = 0.15
+MEASURES = ("groups", "s", "t", "tau", "median_tau", "communities", "mixtures", "modules")
+CLOSE_SHARE, CLOSE_TAU = 0.3, 0.1
+
+
+class Experiment(NamedTuple):
+    """One network of the paper: the sizes that it gives, and what it does with the network."""
+
+    title: str
+    table: int
+    n_nodes: int
+    n_links: int
+    samplers: tuple[str, ...] = PAPER_SAMPLERS
+    max_groups: int | None = None
+
+
+EXPERIMENTS = {
+    "collab": Experiment("Collab", 3, 9_877, 25_998),
+    "pgp": Experiment("PGP", 3, 10_680, 24_340),
+    "p2p": Experiment("P2P", 4, 8_717, 31_525),
+    "citation": Experiment("Citation", 4, 27_770, 352_807),
+    "notredame": Experiment("NotreDame", 5, 325_729, 1_497_134, ("rnd", "bfs"), 100),
+}
+
+
+@cache
+def published() -> dict[tuple[str, str], Row]:
+    """The paper's row for each network and sampler."""
+    lines = (files("netsieve.studies") / "sampling_paper.csv").read_text().splitlines()
+    return {
+        (row.pop("network"), row.pop("sampler")): {
+            k: float(v) if v else None for k, v in row.items()
+        }
+        for row in csv.DictReader(lines)
+    }
+
+
+def size_rows(studies: Mapping[str, Study]) -> list[Row]:
+    """Table 1. The paper's counts of links include loops and repeats."""
+    return [
+        {
+            "network": name,
+            "nodes": study.network.n_nodes,
+            "paper_nodes": EXPERIMENTS[name].n_nodes,
+            "links": study.network.n_links,
+            "paper_links": EXPERIMENTS[name].n_links,
+        }
+        for name, study in studies.items()
+    ]
+
+
+def group_rows(studies: Mapping[str, Study]) -> list[Row]:
+    """Tables 2 to 5, each of our figures followed by the paper's."""
+    rows = []
+    for name, study in studies.items():
+        for ours in (study.summary[0], *study.summary.where(fraction=FRACTION)):
+            theirs = published().get((name, ours["sampler"]))
+            if theirs:
+                row = {"network": name} | {key: ours[key] for key in ("sampler", "samples")}
+                for key, value in theirs.items():
+                    row |= {key: ours[key], f"paper_{key}": value}
+                rows.append(row | {"no_group": ours["no_group"], "misses": _misses(ours, theirs)})
+    return rows
+
+
+def shift_rows(studies: Mapping[str, Study]) -> list[Row]:
+    """How far each sampler moves mean τ, of the final and of the located pairs.
+
+    Where the original was searched more than once, the intervals include its own spread.
+    """
+    rows = []
+    for name, study in studies.items():
+        searches = study.searches
+        for sampler in EXPERIMENTS[name].samplers:
+            cell = study.cells.get((sampler, FRACTION), ())
+            row: Row = {"network": name, "sampler": sampler, "searches": len(searches)}
+            row["samples_with_groups"] = sum(len(one.groups) > 0 for one in cell)
+            for key in ("tau", "located_tau"):
+                before, after = mean_of(searches, key), mean_of(cell, key)
+                row[f"original_{key}"] = before.value
+                row |= difference(after, before).columns(f"{key}_shift", least=-1.0, most=1.0)
+            paper = published()
+            row["paper_shift"] = paper[name, sampler]["tau"] - paper[name, ORIGINAL]["tau"]
+            rows.append(row)
+    return rows
+
+
+def _misses(ours: Row, theirs: Row) -> str:
+    allowed = {key: CLOSE_SHARE * theirs[key] for key in ("groups", "s")} | {"tau": CLOSE_TAU}
+    return " ".join(
+        key
+        for key, gap in allowed.items()
+        if ours[key] is None or abs(ours[key] - theirs[key]) > gap
+    )
