@@ -1,12 +1,5 @@
 from . import datasets as datasets
 from . import plot as plot
-from .api.growth import check_growth as check_growth
-from .api.growth import fit_growth as fit_growth
-from .api.growth import fit_process as fit_process
-from .api.growth import fit_tail as fit_tail
-from .api.growth import forecast_nodes as forecast_nodes
-from .api.growth import growth_log_likelihood as growth_log_likelihood
-from .api.growth import simulate_growth as simulate_growth
 from .api.reproduce import reproduce as reproduce
 from .api.study import load_study as load_study
 from .api.study import study as study
@@ -25,8 +18,14 @@ from .growth import Forecast as Forecast
 from .growth import GrowthCheck as GrowthCheck
 from .growth import GrowthFit as GrowthFit
 from .growth import ProcessFit as ProcessFit
+from .growth import check_growth as check_growth
 from .growth import degree_law as degree_law
 from .growth import expected_nodes as expected_nodes
+from .growth import fit_growth as fit_growth
+from .growth import fit_process as fit_process
+from .growth import forecast_nodes as forecast_nodes
+from .growth import growth_log_likelihood as growth_log_likelihood
+from .growth import simulate_growth as simulate_growth
 from .io import as_network as as_network
 from .io import read as read
 from .io import read_values as read_values
@@ -49,5 +48,6 @@ from .studies.planted import planted_network as planted_network
 from .studies.reproduction import Reproduction as Reproduction
 from .studies.result import Study as Study
 from .tails import TailFit as TailFit
+from .tails import fit_tail as fit_tail
 
 __version__: str

@@ -8,10 +8,12 @@ class InputError(ValueError):
     """A file, network or option that netsieve cannot use. The message names the cause."""
 
 
-def require_count(name: str, value: object, *, least: int = 1) -> int:
-    """Return `value` as an int, or refuse it by name."""
+def require_count(name: str, value: object, *, least: int = 1, most: int | None = None) -> int:
+    """Return `value` as an int from `least` to `most`, or refuse it by name."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
+    if most is not None and int(value) > most:
+        raise InputError(f"{name} is limited to {most:,}, and {int(value):,} is more")
     return int(value)
 
 

@@ -54,12 +54,12 @@ def fit(
 ) -> None:
     """Fit a power-law tail and the edge-growth model, and test both."""
     from netsieve import growth
-    from netsieve.api.growth import unless_degree_table
-    from netsieve.growth.observed import MAX_ENDS, degrees_of
     from netsieve.growth.result import METHODS
     from netsieve.network import Network
     from netsieve.streams import seed_from
     from netsieve.tails import fit_tail
+    from netsieve.tails.data import unless_degree_table
+    from netsieve.tails.degrees import MAX_ENDS, degrees_of
     from netsieve.tails.histogram import Histogram
 
     method = require_choice("--method", method, METHODS)

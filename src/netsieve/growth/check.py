@@ -13,6 +13,7 @@ from netsieve.growth.observed import Data, observe
 from netsieve.growth.urn import Urn
 from netsieve.results import Result, Row
 from netsieve.streams import RngLike, seed_from, stream
+from netsieve.tails.data import numbers_or_network
 from netsieve.tails.histogram import Histogram
 from netsieve.workers import Progress, no_progress, thread_map
 
@@ -60,6 +61,7 @@ def check_growth(
     data: Data,
     *,
     simulations: int = 199,
+    casts: bool = False,
     weighted: bool = False,
     rng: RngLike = None,
     workers: int | None = None,
@@ -74,6 +76,7 @@ def check_growth(
     0.01
     """
     simulations = require_count("simulations", simulations, least=round(1 / LEVEL) - 1)
+    data = numbers_or_network(data, casts)
     likelihood = Likelihood(observe(data, weighted=weighted).degrees)
     likelihood.require_estimable()
     alpha, theta = likelihood.maximum()

@@ -16,6 +16,7 @@ from netsieve.growth.result import METHODS, GrowthFit
 from netsieve.growth.series import log_rising
 from netsieve.streams import RngLike, seed_from, stream
 from netsieve.tails import fit_tail
+from netsieve.tails.data import numbers_or_network
 
 
 def fit_growth(
@@ -23,6 +24,7 @@ def fit_growth(
     *,
     method: str = "mle",
     gamma: float | None = None,
+    casts: bool = False,
     weighted: bool = False,
     level: float | None = 0.95,
     draws: int = 4000,
@@ -46,7 +48,7 @@ def fit_growth(
     levels = central_levels(0.95 if level is None else level)
     if gamma is not None and method != "moments":
         raise InputError(f"gamma is for the method moments, not for {method}")
-    observed = observe(data, weighted=weighted)
+    observed = observe(numbers_or_network(data, casts), weighted=weighted)
     likelihood = Likelihood(observed.degrees)
     likelihood.require_estimable()
 

@@ -8,11 +8,13 @@ from netsieve.compiled import Counts, Floats
 from netsieve.errors import InputError, require_count
 from netsieve.growth.fit import central_levels
 from netsieve.growth.likelihood import Likelihood
-from netsieve.growth.observed import MAX_ENDS, SIMPLE_GRAPH, Data, observe
+from netsieve.growth.observed import SIMPLE_GRAPH, Data, observe
 from netsieve.growth.posterior import Posterior
 from netsieve.network import Network
 from netsieve.results import Result, Row
 from netsieve.streams import RngLike, seed_from, stream
+from netsieve.tails.data import numbers_or_network
+from netsieve.tails.degrees import MAX_ENDS
 
 # A leap adds at most this share to the ends so far.
 LEAP = 0.005
@@ -56,6 +58,7 @@ def forecast_nodes(
     n_interactions: int,
     *,
     size: int | None = None,
+    casts: bool = False,
     weighted: bool = False,
     level: float = 0.95,
     draws: int = 4000,
@@ -73,6 +76,7 @@ def forecast_nodes(
     """
     n_interactions = require_count("n_interactions", n_interactions, least=0)
     levels, draws = central_levels(level), require_count("draws", draws)
+    data = numbers_or_network(data, casts)
     observed = observe(data, weighted=weighted)
     likelihood = Likelihood(observed.degrees)
     likelihood.require_estimable()

@@ -12,6 +12,7 @@ from netsieve.errors import InputError
 from netsieve.growth.model import population_of, require_parameters
 from netsieve.growth.observed import Data, observe
 from netsieve.growth.series import harmonic, log_rising
+from netsieve.tails.data import numbers_or_network
 from netsieve.tails.histogram import Histogram
 
 Interval = tuple[float, float]
@@ -25,7 +26,7 @@ def alpha_at(s: float) -> float:
     return 2 - 1 / s
 
 
-def growth_log_likelihood(alpha: float, theta: float, data: Data) -> float:
+def growth_log_likelihood(alpha: float, theta: float, data: Data, *, casts: bool = False) -> float:
     """The log probability of a sequence of interactions, given as a network or by its degrees.
 
     This is equation 3 of Crane and Dempsey, in a form that holds at θ ≤ 0 and α ≤ 0. Nodes are
@@ -35,7 +36,7 @@ def growth_log_likelihood(alpha: float, theta: float, data: Data) -> float:
     0.75
     """
     alpha, theta = require_parameters(alpha, theta)
-    likelihood = Likelihood(observe(data).degrees)
+    likelihood = Likelihood(observe(numbers_or_network(data, casts)).degrees)
     if likelihood.n_nodes > population_of(alpha, theta):
         return -math.inf
     return likelihood(alpha, theta)

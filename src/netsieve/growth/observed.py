@@ -9,15 +9,17 @@ from numpy.typing import ArrayLike
 
 from netsieve.compiled import Counts, Nodes
 from netsieve.errors import InputError
+from netsieve.io import NetworkLike
 from netsieve.network import Graph, Network
+from netsieve.tails.degrees import MAX_ENDS, degrees_of
+from netsieve.tails.degrees import count_ends as count_ends
 from netsieve.tails.histogram import Histogram
 
-Data: TypeAlias = Network | Graph | ArrayLike
+Data: TypeAlias = NetworkLike | Graph | ArrayLike
 
 PROCESS, SIMPLE_GRAPH, DEGREES = "process", "simple graph", "degrees"
 # Files of merged links often hold a few stray repeats.
 STRAY_REPEATS = 0.01
-MAX_ENDS = 2**53
 
 
 class Observed(NamedTuple):
@@ -42,15 +44,6 @@ def observe(data: Data, *, weighted: bool = False) -> Observed:
     return Observed(degrees, SIMPLE_GRAPH if merged else PROCESS, ignored)
 
 
-def degrees_of(data: Data, *, weighted: bool = False) -> ArrayLike:
-    """The degrees that the fits read from a network or a simple graph. Numbers stay as they are."""
-    if weighted and not (isinstance(data, Network) and data.interactions.weights is not None):
-        raise InputError("the data have no weights to count as repeats")
-    if isinstance(data, Network):
-        return count_ends(data, weighted=weighted)
-    return data.degrees if isinstance(data, Graph) else data
-
-
 def degree_histogram(degrees: ArrayLike) -> Histogram:
     """The histogram of a degree sequence, without the zeros."""
     histogram = Histogram.of(degrees, "degrees")
@@ -59,21 +52,6 @@ def degree_histogram(degrees: ArrayLike) -> Histogram:
     if histogram.values @ histogram.counts > MAX_ENDS:
         raise InputError(f"the degrees sum to more than the limit of {MAX_ENDS:.1e}")
     return histogram
-
-
-def count_ends(network: Network, *, weighted: bool = False) -> Counts:
-    """Each node's degree in the model: repeats count, and a loop counts twice."""
-    record = network.interactions
-    if not weighted or record.weights is None:
-        # np.bincount would first copy every end to 64 bits.
-        degrees = np.zeros(network.n_nodes, np.int64)
-        np.add.at(degrees, record.ends, 1)
-        return degrees
-    weights = record.weights
-    if not ((weights >= 0) & (weights <= MAX_ENDS) & (weights == np.floor(weights))).all():
-        raise InputError("to count as repeats, weights must be whole numbers of at least 0")
-    per_end = np.repeat(weights, 2 if record.offsets is None else np.diff(record.offsets))
-    return np.bincount(record.ends, per_end, network.n_nodes).astype(np.int64)
 
 
 def distinct_links(pairs: Nodes, directed: bool) -> Counts:

@@ -28,6 +28,7 @@ from netsieve.growth.urn import BLOCK, MAX_ENDS, Urn
 from netsieve.network import Graph, Network
 from netsieve.results import Result, Row, format_cell
 from netsieve.streams import RngLike, seed_from, stream
+from netsieve.tails.data import numbers_or_network
 from netsieve.workers import Progress, no_progress, thread_map
 
 S_RANGE = (0.002, 0.995)
@@ -92,6 +93,7 @@ class ProcessFit(Result):
 def fit_process(
     data: Data,
     *,
+    casts: bool = False,
     simulations: int = 600,
     level: float = 0.95,
     rng: RngLike = None,
@@ -113,6 +115,7 @@ def fit_process(
         require_count("simulations", simulations, least=200),
         central_levels(level),
     )
+    data = numbers_or_network(data, casts)
     if isinstance(data, Network) and data.interactions.offsets is not None:
         raise InputError(
             "casts are a record of the process itself, so fit them directly; "

@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 from netsieve.compiled import Counts, Nodes
 from netsieve.errors import InputError, require_count
 from netsieve.growth.model import require_parameters
-from netsieve.growth.observed import count_ends, distinct_links
+from netsieve.growth.observed import distinct_links
 from netsieve.growth.urn import MAX_ENDS, Urn, blocks, require_room
+from netsieve.io import NetworkLike, as_network
 from netsieve.network import Interactions, Network
 from netsieve.streams import RngLike, seed_from, stream
+from netsieve.tails.degrees import count_ends
 
 ENDS_A_PIECE = 1 << 21
 
@@ -28,7 +30,7 @@ def simulate_growth(
     size: int | Sequence[int] | Counts = 2,
     directed: bool | None = None,
     simple: bool = False,
-    start: Network | None = None,
+    start: NetworkLike | None = None,
     rng: RngLike = None,
 ) -> Network:
     """Grow a network by `n_interactions`, each of which picks its ends in turn.
@@ -50,8 +52,7 @@ def simulate_growth(
     alpha, theta = require_parameters(alpha, theta)
     n_interactions = require_count("n_interactions", n_interactions, least=0)
     n_new, sizes = _sizes(size, n_interactions)
-    if start is None:
-        start = Network([], Interactions(np.empty(0, np.int32)))
+    start = Network([], Interactions(np.empty(0, np.int32))) if start is None else as_network(start)
     before = start.interactions
     directed = before.directed if directed is None else bool(directed)
     offsets = None

@@ -11,8 +11,7 @@ from netsieve.errors import InputError
 from netsieve.growth import GrowthFit
 from netsieve.growth.model import expected_survival, nodes_after
 from netsieve.growth.trajectory import growth_trajectory
-from netsieve.io import accepting_any_network
-from netsieve.network import Network
+from netsieve.io import NetworkLike, as_network
 from netsieve.report.canvas import BLUE, GREY, INK, ORANGE, axis
 from netsieve.tails import TailFit
 
@@ -56,14 +55,15 @@ def degree_plot(tail: TailFit, growth: GrowthFit | None = None, *, ax: Axes | No
     return ax
 
 
-@accepting_any_network
-def growth_plot(network: Network, fit: GrowthFit | None = None, *, ax: Axes | None = None) -> Axes:
+def growth_plot(
+    network: NetworkLike, fit: GrowthFit | None = None, *, ax: Axes | None = None
+) -> Axes:
     """Interactions against nodes as the network grew, with the exponent of the last decade.
 
     The model's exponent tends to 1 / α. Without times, interactions come as recorded, or in a
     random order where they do not repeat.
     """
-    path = growth_trajectory(network)
+    path = growth_trajectory(as_network(network))
     ax = _log_axes(ax, "Nodes", "Interactions")
     label = f"Data, in {path.order} order"
     ax.plot(path.nodes, path.interactions, "o", color=DATA, markersize=2.5, label=label)

@@ -7,8 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netsieve.errors import InputError, require_count
+from netsieve.io import NetworkLike
 from netsieve.streams import RngLike, seed_from
 from netsieve.tails.bootstrap import bootstrap_fits
+from netsieve.tails.data import numbers_or_network
+from netsieve.tails.degrees import degrees_of
 from netsieve.tails.histogram import Histogram
 from netsieve.tails.result import Rival, TailFit
 from netsieve.tails.search import best_power_law
@@ -18,10 +21,12 @@ SMALLEST, LARGEST = 1e-100, 1e100
 
 
 def fit_tail(
-    values: ArrayLike | Histogram,
+    values: ArrayLike | NetworkLike | Histogram,
     *,
     xmin: float | None = None,
     discrete: bool | None = None,
+    casts: bool = False,
+    weighted: bool = False,
     bootstrap: int = 0,
     rivals: bool = False,
     rng: RngLike = None,
@@ -42,6 +47,7 @@ def fit_tail(
     Clauset, Shalizi and Newman, "Power-law distributions in empirical data", SIAM Review 51, 2009.
     """
     replicates = require_count("bootstrap", bootstrap, least=0)
+    values = degrees_of(numbers_or_network(values, casts), weighted=weighted)
     data = values if isinstance(values, Histogram) else Histogram.of(values)
     if not SMALLEST <= data.values[0] <= data.values[-1] <= LARGEST:
         raise InputError(f"the values must lie between {SMALLEST:g} and {LARGEST:g}; rescale them")

@@ -1,29 +1,25 @@
-"""Growth and tail fits of a network in any form, or of plain numbers."""
+"""Tell what a user handed to a fit: plain numbers, or a network in any form."""
 
-import functools
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set, ValuesView
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, ValuesView
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from netsieve import growth, tails
 from netsieve.errors import InputError
-from netsieve.growth.observed import degrees_of
 from netsieve.io import as_network, read, read_values_or_network
 from netsieve.network import Graph, Interactions, Network
-
-Fitted = TypeVar("Fitted")
+from netsieve.tails.histogram import Histogram
 
 TABLES = ("edgelist", "csv", "pairs", "pandas", "polars")
 FEWEST_NODES, ROWS_LOOKED_AT = 20, 10_000
 
 
-def _numbers_or_network(data: Any, casts: bool) -> Any:
+def numbers_or_network(data: Any, casts: bool = False) -> Any:
     """One column of numbers as it is, and anything else as a `Network`."""
-    if isinstance(data, Network | Graph):
+    if isinstance(data, Network | Graph | Histogram):
         return data
     remedy = "pass as_network(data) for links, or the degrees alone"
     return unless_degree_table(_converted(data, casts), remedy)
@@ -112,40 +108,3 @@ def _network_of_casts(casts: Iterable[Iterable[Any]]) -> Network:
     ends = np.array([node for row in rows for node in row], np.int32)
     offsets = np.cumsum([0, *map(len, filter(None, rows))])
     return Network(number, Interactions(ends, offsets))
-
-
-def _accepting_any_data(method: Callable[..., Fitted]) -> Callable[..., Fitted]:
-    @functools.wraps(method)
-    def accepting(data: Any, *arguments: Any, casts: bool = False, **options: Any) -> Fitted:
-        return method(_numbers_or_network(data, casts), *arguments, **options)
-
-    return accepting
-
-
-fit_growth = _accepting_any_data(growth.fit_growth)
-fit_process = _accepting_any_data(growth.fit_process)
-check_growth = _accepting_any_data(growth.check_growth)
-forecast_nodes = _accepting_any_data(growth.forecast_nodes)
-
-
-@functools.wraps(tails.fit_tail)
-def fit_tail(
-    values: Any, *, casts: bool = False, weighted: bool = False, **options: Any
-) -> tails.TailFit:
-    values = _numbers_or_network(values, casts)
-    if weighted or isinstance(values, Network | Graph):
-        values = degrees_of(values, weighted=weighted)
-    return tails.fit_tail(values, **options)
-
-
-@functools.wraps(growth.growth_log_likelihood)
-def growth_log_likelihood(alpha: float, theta: float, data: Any, *, casts: bool = False) -> float:
-    return growth.growth_log_likelihood(alpha, theta, _numbers_or_network(data, casts))
-
-
-@functools.wraps(growth.simulate_growth)
-def simulate_growth(
-    alpha: float, theta: float, n_interactions: int, *, start: Any = None, **options: Any
-) -> Network:
-    start = None if start is None else as_network(start)
-    return growth.simulate_growth(alpha, theta, n_interactions, start=start, **options)
