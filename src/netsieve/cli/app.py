@@ -10,6 +10,7 @@ from netsieve.cli.estimate import estimate
 from netsieve.cli.fit import fit
 from netsieve.cli.groups import groups
 from netsieve.cli.info import info
+from netsieve.cli.interrupts import quiet_interrupts
 from netsieve.cli.reproduce import reproduce
 from netsieve.cli.sample import sample
 from netsieve.cli.simulate import simulate
@@ -50,10 +51,14 @@ def _before_any_command(
 def main() -> None:
     """Run a command. A user's mistake ends in one line on standard error and exit status 1."""
     try:
-        app(prog_name="netsieve")
+        with quiet_interrupts():
+            app(prog_name="netsieve")
     except InputError as error:
-        tell(f"Error: {error}")
-        sys.exit(1)
+        cause = str(error)
     except OSError as error:
-        tell(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")
-        sys.exit(1)
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except MemoryError:
+        cause = "out of memory; try a smaller job, fewer workers, or a machine with more memory"
+    # Out here the failed job's memory is free again.
+    tell(f"Error: {cause}")
+    sys.exit(1)
