@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from netsieve.cli.terminal import tell
+
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
@@ -23,6 +25,22 @@ NetworkFile = Annotated[Path, _FILE]
 OptionalNetworkFile = Annotated[
     Path | None, typer.Argument(metavar="[FILE]", help=_FILE.help, show_default=False)
 ]
+UseDirection = Annotated[
+    bool, typer.Option("--use-direction", help="Follow the direction of the links.")
+]
+UseWeights = Annotated[
+    bool, typer.Option("--use-weights", help="Use the links' weights; repeats add up.")
+]
+
+
+def tell_ignored(
+    network: "Network", *, use_direction: bool | None = None, use_weights: bool | None = None
+) -> None:
+    """Say in one line what a command leaves aside. The options are those of `ignored_line`."""
+    from netsieve.io import ignored_line
+
+    if line := ignored_line(network, use_direction=use_direction, use_weights=use_weights):
+        tell(line)
 
 
 def _option(text: str, *names: str, metavar: str | None = None) -> Any:

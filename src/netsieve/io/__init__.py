@@ -6,7 +6,8 @@ from netsieve.io.exports import to_frame, to_igraph, to_networkit, to_networkx, 
 from netsieve.io.foreign import NetworkLike, accepting_any_network, as_network
 from netsieve.io.formats import output_format, read, read_values, read_values_or_network, write
 from netsieve.io.group_files import groups_format, write_groups
-from netsieve.io.outputs import atomic_path, write_table
+from netsieve.io.ignored import ignored_line
+from netsieve.io.outputs import atomic_path, check_output, remove_abandoned, write_table
 from netsieve.io.summary import Summary, summarize
 
 __all__ = [
@@ -16,12 +17,15 @@ __all__ = [
     "accepting_any_network",
     "as_network",
     "atomic_path",
+    "check_output",
     "groups_format",
+    "ignored_line",
     "input_path",
     "output_format",
     "read",
     "read_values",
     "read_values_or_network",
+    "remove_abandoned",
     "summarize",
     "to_frame",
     "to_igraph",

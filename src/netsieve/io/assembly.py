@@ -32,6 +32,7 @@ class Origin:
     two_way: bool = False
     notes: tuple[str, ...] = ()
     graph: Any = field(default=None, repr=False)
+    left_out: tuple[str, ...] = ()
 
 
 @dataclass

@@ -15,6 +15,7 @@ from netsieve.errors import InputError
 from netsieve.io.assembly import as_pairs, link_keys, link_values
 from netsieve.io.foreign import NetworkLike, as_network, igraph_labels
 from netsieve.network import Network
+from netsieve.results import Result
 
 if TYPE_CHECKING:
     import polars as pl
@@ -107,8 +108,10 @@ def to_frame(network: NetworkLike) -> pl.DataFrame:
     return pl.DataFrame([series(*column) for column in _columns(as_network(network)).items()])
 
 
-def to_pandas(network: NetworkLike) -> Any:
+def to_pandas(network: NetworkLike | Result) -> Any:
     """A pandas frame with a link a row: source, target, and weight and time where held."""
+    if isinstance(network, Result):
+        return _library("pandas").DataFrame(network.to_frame().to_dict(as_series=False))
     return _library("pandas").DataFrame(_columns(as_network(network)))
 
 

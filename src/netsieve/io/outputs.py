@@ -7,12 +7,13 @@ import gzip
 import lzma
 import os
 import re
-import secrets
 import shutil
 import sys
+import tempfile
+import time
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -27,37 +28,87 @@ PathLike: TypeAlias = str | os.PathLike[str]
 FORMULA_START = r"'*(?:\s*[=+\-@]|[\t\r])"
 
 
+def check_output(
+    path: PathLike | None, *, inputs: Iterable[PathLike | None] = (), folder: bool = False
+) -> None:
+    """Refuse a file, or a `folder`, that cannot be written or is one of `inputs`.
+
+    Call it before any work. It leaves nothing behind. None and "-" pass.
+    """
+    if path is None or str(path) == "-":
+        return
+    target = Path(path).expanduser()
+    try:
+        if target.exists():
+            if target.is_dir() != folder:
+                wrong, right = ("a file", "folder") if folder else ("a folder", "file")
+                raise InputError(f"{path} is {wrong}; name a {right} to write")
+            sources = (Path(item).expanduser() for item in inputs if item)
+            if any(source.exists() and target.samefile(source) for source in sources):
+                raise InputError(f"{path} is the input; name another file to write")
+            if not os.access(target, os.W_OK):
+                raise InputError(f"cannot write {path}: it is read-only")
+            if not (folder or target.is_file()):
+                return
+        target = Path(os.path.realpath(target))
+        places = [target] * folder + list(target.parents)
+        tempfile.TemporaryFile(dir=next(place for place in places if place.exists())).close()
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
 @contextmanager
 def atomic_path(path: PathLike, *, inputs: Iterable[PathLike | None] = ()) -> Iterator[Path]:
     """Yield a temporary path, which replaces `path` once the block has ended without error.
 
     A `path` that is one of `inputs`, under any name, is refused.
     """
+    check_output(path, inputs=inputs)
     target = Path(path).expanduser()
-    if target.is_dir():
-        raise InputError(f"{path} is a folder; name a file to write")
-    if target.exists():
-        if any(item and Path(item).exists() and target.samefile(item) for item in inputs):
-            raise InputError(f"{path} is the input; name another file to write")
-        if not target.is_file():  # A pipe or a device has no contents to protect.
-            yield target
-            return
-    target = target.resolve()
-    temporary = target.with_name(f".{secrets.token_hex(6)}{target.suffix}")
+    if target.exists() and not target.is_file():  # A pipe or a device has no contents to protect.
+        yield target
+        return
+    target = Path(os.path.realpath(target))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    remove_abandoned(target.parent)
+    temporary = target.with_name(f".netsieve-{os.urandom(6).hex()}{target.suffix[:20]}")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        temporary.touch(exist_ok=False)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    try:
-        if target.exists():
-            shutil.copymode(target, temporary)
-        yield temporary
-        with temporary.open("rb+") as written:
-            os.fsync(written.fileno())
-        temporary.replace(target)
+        with temporary.open("xb") as held:
+            _lock(held)
+            if target.exists():
+                shutil.copymode(target, temporary)
+            yield temporary
+            os.fsync(held.fileno())
+            if sys.platform == "win32":  # It cannot rename an open file.
+                held.close()
+            temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def remove_abandoned(folder: Path) -> None:
+    """Delete the temporary files of writers that were killed. A live writer holds a lock."""
+    for file in folder.glob(f".netsieve-{'[0-9a-f]' * 12}*"):
+        with suppress(OSError):
+            status = file.stat()
+            # A new, empty file may be a moment away from its lock.
+            if status.st_size or time.time() - status.st_mtime > 1:
+                with file.open("rb+") as stream:
+                    abandoned = _lock(stream)
+                if abandoned:
+                    file.unlink()
+
+
+def _lock(stream: Any) -> bool:
+    """Take a lock that ends with the process. On Windows an open file cannot be deleted anyway."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError:
+            return False
+    return True
 
 
 @contextmanager

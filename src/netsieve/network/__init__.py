@@ -3,6 +3,6 @@
 from netsieve.network.arcs import Arcs
 from netsieve.network.graph import Graph
 from netsieve.network.interactions import Interactions
-from netsieve.network.labelled import Network, label_array
+from netsieve.network.labelled import Network, attribute_array, label_array
 
-__all__ = ["Arcs", "Graph", "Interactions", "Network", "label_array"]
+__all__ = ["Arcs", "Graph", "Interactions", "Network", "attribute_array", "label_array"]
