@@ -79,7 +79,7 @@ def networkit_edge_list():
 
 
 def figure_1(case):
-    return import_module("netsieve.studies.growth_paper").figure_1({"enron": case.network})
+    return import_module("netsieve.papers.growth_paper").figure_1({"enron": case.network})
 
 
 NETWORKIT_INFO = (

@@ -39,13 +39,13 @@ from .io import write as write
 from .io import write_groups as write_groups
 from .network import Interactions as Interactions
 from .network import Network as Network
+from .papers.reproduction import Reproduction as Reproduction
 from .report.page import write_report as write_report
 from .sampling import SAMPLERS as SAMPLERS
 from .sampling import Sample as Sample
 from .sampling import sample as sample
 from .studies.compare import studentized_residuals as studentized_residuals
 from .studies.planted import planted_network as planted_network
-from .studies.reproduction import Reproduction as Reproduction
 from .studies.result import Study as Study
 from .tails import TailFit as TailFit
 from .tails import fit_tail as fit_tail

@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 
 import netsieve as ns
 from netsieve.growth.trajectory import growth_trajectory
+from netsieve.papers.growth_paper import figure_2
 from netsieve.report.growth_figures import degree_plot, exponent_plot
-from netsieve.studies.growth_paper import figure_2
 
 
 def test_simulate_then_fit(cli, tmp_path):

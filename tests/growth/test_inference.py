@@ -11,7 +11,7 @@ from scipy import optimize, stats
 import netsieve as ns
 from netsieve.growth.likelihood import Likelihood
 from netsieve.growth.posterior import log_prior
-from netsieve.studies.growth_paper import figure_1, figure_2
+from netsieve.papers.growth_paper import figure_1, figure_2
 
 
 def grown(alpha, theta, n=2000, **options):

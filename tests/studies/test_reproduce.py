@@ -6,8 +6,8 @@ import pytest
 from scipy.stats import ttest_ind
 
 import netsieve as ns
+from netsieve.papers.sampling_paper import EXPERIMENTS, published
 from netsieve.studies.compare import Mean, difference
-from netsieve.studies.sampling_paper import EXPERIMENTS, published
 
 
 @pytest.fixture

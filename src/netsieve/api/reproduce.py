@@ -12,12 +12,12 @@ from netsieve.api.study import study
 from netsieve.errors import InputError, require_choice, require_count
 from netsieve.groups import PROTOCOLS
 from netsieve.io import atomic_path, write_table
+from netsieve.papers import growth_paper
+from netsieve.papers.reproduction import Reproduction
+from netsieve.papers.sampling_paper import EXPERIMENTS, FRACTION
 from netsieve.report.paper_page import write_reproduction
 from netsieve.streams import RngLike, seed_from
-from netsieve.studies import growth_paper
 from netsieve.studies.folder import load_study, stored_seed
-from netsieve.studies.reproduction import Reproduction
-from netsieve.studies.sampling_paper import EXPERIMENTS, FRACTION
 from netsieve.workers import Progress, no_progress
 
 SIMULATIONS = "simulations"

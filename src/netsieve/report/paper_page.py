@@ -7,15 +7,15 @@ from pathlib import Path
 from matplotlib.axes import Axes
 
 from netsieve.io import atomic_path
+from netsieve.papers.reproduction import Reproduction
+from netsieve.papers.sampling_paper import EXPERIMENTS, FRACTION, published
 from netsieve.report.embedding import page_style, svg_uri
 from netsieve.report.growth_figures import exponent_plot
 from netsieve.report.page import HEIGHT, WIDTH, Panel, template
 from netsieve.report.study_figures import MEASURES, residual_plot, tau_histogram
 from netsieve.studies.facts import ORIGINAL
 from netsieve.studies.plan import PAPER_SAMPLERS
-from netsieve.studies.reproduction import Reproduction
 from netsieve.studies.result import Study
-from netsieve.studies.sampling_paper import EXPERIMENTS, FRACTION, published
 from netsieve.studies.summary import SPARSE_SAMPLERS
 
 DENSE_SAMPLERS = tuple(name for name in PAPER_SAMPLERS if name not in SPARSE_SAMPLERS)

@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
 from netsieve.errors import InputError, require_level
-from netsieve.results import Row
-from netsieve.studies.table import Table
+from netsieve.results import Row, Table
 
 CONFIDENCE = 0.95
 

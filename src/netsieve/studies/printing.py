@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from netsieve.results import Row, text_table
+from netsieve.results import Row, Table, text_table
 from netsieve.studies.facts import ORIGINAL
-from netsieve.studies.table import Table
 
 UNDEFINED = "–"
 SHORT_NAMES = {

@@ -14,7 +14,7 @@ from netsieve.compiled import Floats
 from netsieve.errors import InputError
 from netsieve.groups.result import Groups
 from netsieve.network import Network
-from netsieve.results import Result, Row, plain, printable
+from netsieve.results import Result, Row, Table, plain, printable
 from netsieve.studies.compare import Mean
 from netsieve.studies.facts import ORIGINAL, Measurement, Settings
 from netsieve.studies.printing import printed_tables
@@ -26,7 +26,6 @@ from netsieve.studies.summary import (
     residual_rows,
     summary_row,
 )
-from netsieve.studies.table import Table
 from netsieve.studies.verdicts import VERDICTS, Returns, overlap_rows
 
 

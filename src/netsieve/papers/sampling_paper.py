@@ -45,7 +45,7 @@ EXPERIMENTS = {
 @cache
 def published() -> dict[tuple[str, str], Row]:
     """The paper's row for each network and sampler."""
-    lines = (files("netsieve.studies") / "sampling_paper.csv").read_text().splitlines()
+    lines = (files("netsieve.papers") / "sampling_paper.csv").read_text().splitlines()
     return {
         (row.pop("network"), row.pop("sampler")): {
             k: float(v) if v else None for k, v in row.items()

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from netsieve.results import Result, Row, plain, text_table
-from netsieve.studies import sampling_paper
+from netsieve.papers import sampling_paper
+from netsieve.results import Result, Row, Table, plain, text_table
 from netsieve.studies.result import Study
-from netsieve.studies.table import Table
 
 PRINTED = {
     "groups": "network sampler samples groups paper_groups s paper_s tau paper_tau misses",
