@@ -6,7 +6,7 @@ Markov chain of those states. Graphs are dicts of neighbour sets.
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import combinations, permutations, product
+from itertools import combinations, compress, permutations, product
 from math import comb, prod
 
 import networkx as nx
@@ -171,6 +171,33 @@ def snowball(graph, size, k):
                 yield chance, (nodes | set(new), named | {(v, w) for w in names}, queue[1:] + new)
 
     return law(graph, [(c, (seed, NONE, tuple(seed))) for c, seed in seeds(graph)], moves)
+
+
+def in_weighted_order(weights, count):
+    """Each way to draw `count` of the keys without replacement, with its chance."""
+    for order in permutations(weights, count):
+        left = [sum(weights[x] for x in weights if x not in order[:i]) for i in range(count)]
+        yield prod(weights[x] / total for x, total in zip(order, left, strict=True)), order
+
+
+def referrals(graph, size, n_seeds, coupons, p):
+    def moves(state):
+        nodes, tree, queue = state
+        if len(nodes) == size:
+            yield 1, Done(nodes, tree)
+        elif len(nodes) < n_seeds or not queue:
+            for chance, v in in_proportion({v: len(graph[v]) for v in graph if v not in nodes}):
+                yield chance, (nodes | {v}, tree, (*queue, v))
+        else:
+            fresh = dict.fromkeys(graph[queue[0]] - nodes, 1)
+            for chance, offered in in_weighted_order(fresh, min(coupons, len(fresh))):
+                for used in product((0, 1), repeat=len(offered)):
+                    new = tuple(compress(offered, used))[: size - len(nodes)]
+                    grown = tree | {link(queue[0], v) for v in new}
+                    share = prod(p if x else 1 - p for x in used)
+                    yield chance * share, (nodes | set(new), grown, queue[1:] + new)
+
+    return law(graph, [(1, (NONE, NONE, ()))], moves)
 
 
 def depth_first(graph, size):

@@ -9,6 +9,7 @@ from scipy.special import chdtrc
 
 from netsieve.network import Interactions, Network
 from netsieve.sampling import SAMPLERS, parse_sampler, sample
+from netsieve.sampling.routes import Routes
 from tests.sampling import definitions as exact
 
 # A triangle, a square and a leaf, with no symmetry.
@@ -35,6 +36,8 @@ LAWS = {
     "snowball:k=2": lambda g, k: exact.snowball(g, k, 2),
     "ffs": lambda g, k: exact.fire(g, k, 0.7),
     "ffs:p=0.2": lambda g, k: exact.fire(g, k, 0.2),
+    "rds:seeds=1:coupons=2": lambda g, k: exact.referrals(g, k, 1, 2, 1),
+    "rds:seeds=2:coupons=1:p=0.6": lambda g, k: exact.referrals(g, k, 2, 1, 0.6),
     "spiky": lambda g, k: exact.spiky_ball(g, k, 0.2, 1, -1, 0),
     "spiky:initial=0.5": lambda g, k: exact.spiky_ball(g, k, 0.2, 2, -1, 0),
     "spiky:mode=edgeball:p=0.7": lambda g, k: exact.spiky_ball(g, k, 0.7, 1, 0, 0),
@@ -64,9 +67,9 @@ def outcomes(spec, size):
     """Counts of (nodes, links), from the sampler's own draw: a `Sample` each would be slow."""
     name, options = parse_sampler(spec)
     rng = np.random.default_rng(1)
-    counts = Counter()
+    counts, routes = Counter(), Routes(NETWORK)
     for _ in range(DRAWS):
-        picked = SAMPLERS[name].draw(NETWORK, size, rng, **options)
+        picked = SAMPLERS[name].draw(routes, size, rng, **options)
         nodes = frozenset(picked.nodes.tolist())
         if picked.rows is not None:
             pairs = [LINKS[row] for row in picked.rows]

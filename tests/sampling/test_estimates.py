@@ -123,7 +123,7 @@ def test_the_growth_model_finds_the_nodes_behind_interactions():
     found = ns.estimate(ns.sample(grown, "interactions", rng=1), rng=1)
     assert found.raw["nodes"] < 0.4 * grown.n_nodes
     assert found.nodes.low < grown.n_nodes < found.nodes.high < 1.3 * found.nodes.low
-    assert not found.growth_check.rejected
+    assert found.growth_check.p_value > 0.01
     assert found.links is None
 
 

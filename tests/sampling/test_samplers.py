@@ -128,7 +128,14 @@ def test_sizes_count_what_the_unit_names():
 
 def test_a_sample_keeps_direction_weights_times_repeats_and_loops():
     links = [(0, 1), (2, 3), (1, 0), (1, 1), (0, 1), (1, 2)]
-    network = network_of(4, links, directed=True, weights=np.arange(6.0), times=np.arange(6) * 10)
+    network = network_of(
+        4,
+        links,
+        directed=True,
+        weights=np.arange(6.0),
+        weights_declared=False,
+        times=np.arange(6) * 10,
+    )
     induced = sample(network, "bfs", size=2, start=0)
     assert rows(induced) == [[0, 1], [1, 0], [1, 1], [0, 1]]
     assert induced.interactions.weights.tolist() == [0, 2, 3, 4]
@@ -140,7 +147,9 @@ def test_a_sample_keeps_direction_weights_times_repeats_and_loops():
 
 def test_a_sample_of_casts():
     offsets = np.array([0, 3, 5, 6, 8])
-    network = network_of(5, [0, 1, 2, 2, 3, 0, 1, 0], offsets=offsets, weights=np.arange(4.0))
+    network = network_of(
+        5, [0, 1, 2, 2, 3, 0, 1, 0], offsets=offsets, weights=np.arange(4.0), weights_declared=False
+    )
     induced = sample(network, lambda *_: [0, 1, 3])
     assert rows(induced) == [[0, 1], [0], [1, 0]]
     assert induced.interactions.weights.tolist() == [0, 2, 3]

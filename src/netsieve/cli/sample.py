@@ -6,7 +6,14 @@ from typing import Annotated
 
 import typer
 
-from netsieve.cli.reading import NetworkFile, Reading, with_reading_options
+from netsieve.cli.reading import (
+    NetworkFile,
+    Reading,
+    UseDirection,
+    UseWeights,
+    tell_ignored,
+    with_reading_options,
+)
 from netsieve.cli.terminal import AsJson, Seed, show, tell
 
 
@@ -43,6 +50,8 @@ def sample(
         float | None, typer.Option(help="Share of the nodes to draw.", show_default="0.15")
     ] = None,
     size: Annotated[int | None, typer.Option(help="Number of nodes to draw.")] = None,
+    use_direction: UseDirection = False,
+    use_weights: UseWeights = False,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -61,16 +70,35 @@ def sample(
     ] = False,
 ) -> None:
     """Draw one sample of a network."""
+    import numpy as np
+
     from netsieve import io, sampling
     from netsieve.estimates.record import record_of
     from netsieve.results import printable
+    from netsieve.sampling.routes import Routes
 
     sampling.check_sampler(sampler)
     output = None if str(output) == "-" else output
     if output:
         io.output_format(output)
+        io.check_output(output, inputs=[file])
     network = reading.network(file)
-    part = sampling.sample(network, sampler, fraction=fraction, size=size, rng=seed)
+    part = sampling.sample(
+        network,
+        sampler,
+        fraction=fraction,
+        size=size,
+        use_direction=use_direction,
+        use_weights=use_weights,
+        rng=seed,
+    )
+    # An option that this sampler cannot follow is not offered.
+    follows = sampling.SAMPLERS[sampling.parse_sampler(sampler).name].follows
+    tell_ignored(
+        network,
+        use_direction=part.use_direction or (False if "direction" in follows else None),
+        use_weights=part.use_weights if "weights" in follows else None,
+    )
     if output:
         io.write(part, output)
         if output.expanduser().is_file():
@@ -80,6 +108,8 @@ def sample(
         f"Drew {part.n_nodes:,} of {network.n_nodes:,} nodes and {part.n_links:,} of "
         f"{network.n_links:,} links by {part.sampler}, with seed {part.seed}."
     )
+    if part.crawled is not None:
+        summary += f" Of these nodes, {part.crawled.sum():,} were crawled."
     if part.forced_moves:
         summary += f" Times that the walk was stuck and moved on: {part.forced_moves:,}."
     if as_json:
@@ -90,9 +120,14 @@ def sample(
             "n_links",
             "n_interactions",
             "forced_moves",
+            "use_direction",
+            "use_weights",
             "labels",
+            "crawled",
         )
-        links = {} if output else {"links": part.labels[part.graph.links()]}
+        routes = Routes(part, use_direction=part.use_direction)
+        every = np.arange(part.n_nodes, dtype=np.int32)
+        links = {} if output else {"links": part.labels[routes.links_among(every)]}
         show(
             {name: getattr(part, name) for name in facts} | {"output": output} | links, as_json=True
         )

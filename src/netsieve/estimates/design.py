@@ -43,6 +43,7 @@ class Design:
     degrees: Counts | None = None
     visits: Nodes | None = None
     forced_moves: int = 0
+    followed: tuple[str, ...] = ()
 
     def amended(self, n_nodes: int | None, fraction: float | None) -> Design:
         """This design, with what a user states of the two in place of what was recorded."""
@@ -106,6 +107,7 @@ def design_of(sample: Sample) -> Design:
         sample.true_degrees,
         sample.visits,
         sample.forced_moves,
+        sample.followed,
     )
 
 

@@ -104,6 +104,10 @@ def _corrected(sample: Network, design: Design, level: float, rng: RngLike) -> d
     spec = design.spec
     if spec is None:
         return f"nothing is known of its chances; {INSTEAD}"
+    if design.followed:
+        return f"it followed {' and '.join(design.followed)}, which degrees do not correct for"
+    if spec.options.get("keep") == "all":
+        return "it holds nodes that were not drawn"
     if spec.name == "nodes":
         return from_nodes(design, level)
     if spec.name == "interactions":

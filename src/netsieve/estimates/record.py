@@ -23,6 +23,7 @@ def record_of(sample: Sample) -> dict[str, Any]:
         "n_nodes": design.n_nodes,
         "fraction": design.fraction,
         "forced_moves": design.forced_moves,
+        "followed": design.followed,
         "labels": list(map(str, sample.labels.tolist())),
         "degrees": None if design.degrees is None else design.degrees.tolist(),
         "visits": None if design.visits is None else design.visits.tolist(),
@@ -51,6 +52,7 @@ def recorded_design(network: Network, record: Any) -> Design:
             design,
             spec=parse_sampler(record["sampler"], **record["options"]),
             forced_moves=require_count("forced_moves", record["forced_moves"], least=0),
+            followed=tuple(record.get("followed", ())),
         )
     except (LookupError, TypeError) as error:
         raise InputError(f"it is not the record of a sample ({error!r})") from None

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from netsieve.errors import InputError, require_choice
-from netsieve.sampling import expansion, links, nodes, paths, spiky, traversals, walks
-from netsieve.sampling.result import Picked
-from netsieve.sampling.walks import Step
+from netsieve.sampling import expansion, links, nodes, paths, referrals, spiky, traversals, walks
+from netsieve.sampling.picked import Picked
+from netsieve.sampling.routes import Routes
+from netsieve.sampling.walk_steps import Step
 
 
 class Number(NamedTuple):
@@ -59,40 +62,67 @@ Option = Number | Choice | Label
 
 @dataclass(frozen=True)
 class Sampler:
-    """One way to sample. `draw` takes a network, a size, a generator and every option."""
+    """One way to sample. `follows` says which of direction and weights can change its picks."""
 
     family: str
     description: str
-    draw: Callable[..., Picked] = field(repr=False)
+    pick: Callable[..., Picked] = field(repr=False)
     options: Mapping[str, Option] = field(default_factory=dict, repr=False)
+    follows: tuple[str, ...] = ("direction", "weights")
 
     @property
     def defaults(self) -> dict[str, Any]:
         """Each option with its default value."""
         return {name: option.default for name, option in self.options.items()}
 
+    def draw(self, routes: Routes, size: int, rng: np.random.Generator, **options: Any) -> Picked:
+        """Pick `size` nodes, given every option, and the links that `keep` asks for."""
+        keep = options.get("keep")
+        if self.options.get("keep") is KEEP_OF_NODES:
+            del options["keep"]
+        elif keep == "all":
+            options["keep"] = "induced"
+        picked = self.pick(routes, size, rng, **options)
+        if keep != "all":
+            return picked
+        links = Routes(routes.network, use_direction=routes.directed).links_from(picked.nodes)
+        far_ends = np.setdiff1d(links[:, 1], picked.nodes)
+        nodes = np.append(picked.nodes, far_ends)
+        return picked._replace(nodes=nodes, links=links, crawled=picked.nodes)
+
+
+# For samplers that pick no links of their own.
+KEEP_OF_NODES = Choice("induced", ("induced", "all"))
+
+
+def _without_weights(sampler: Sampler) -> Sampler:
+    return replace(sampler, follows=("direction",))
+
 
 def _nodes(description: str, draw: Callable[..., Picked], **options: Option) -> Sampler:
-    return Sampler("nodes", description, draw, options)
+    return Sampler("nodes", description, draw, options | {"keep": KEEP_OF_NODES})
 
 
 def _links(description: str, keep: str, by_node: float = 0.0, **options: Option) -> Sampler:
-    options["keep"] = Choice(keep, ("picked", "induced", "partial"))
+    options["keep"] = Choice(keep, ("picked", "induced", "partial", "all"))
     options["unit"] = Choice("nodes", ("nodes", "links"))
     return Sampler("links", description, partial(links.pick_links, p=by_node), options)
 
 
 def _traversal(description: str, draw: Callable[..., Picked], **options: Option) -> Sampler:
-    return Sampler("traversals", description, draw, options)
+    return Sampler("traversals", description, draw, options | {"keep": KEEP_OF_NODES})
 
 
 def _tree(description: str, draw: Callable[..., Picked], keep: str, **options: Option) -> Sampler:
-    kept = Choice(keep, ("induced", "tree"))
-    return _traversal(description, draw, **options, keep=kept, start=Label())
+    options["keep"] = Choice(keep, ("induced", "tree", "all"))
+    if draw is not referrals.recruit:
+        options["start"] = Label()
+    return Sampler("traversals", description, draw, options)
 
 
 def _walk(description: str, step: Step, keep: str = "induced", **options: Option) -> Sampler:
-    options |= {"keep": Choice(keep, walks.KEEP), "patience": Number(200, 1, 10_000)}
+    options["keep"] = Choice(keep, ("induced", "picked", "tree", "all"))
+    options["patience"] = Number(200, 1, 10_000)
     if step != Step.FRONTIER:
         options["start"] = Label()
     return Sampler("walks", description, partial(walks.walk, step=step), options)
@@ -100,7 +130,7 @@ def _walk(description: str, step: Step, keep: str = "induced", **options: Option
 
 SAMPLERS: Mapping[str, Sampler] = MappingProxyType(
     {
-        "nodes": _nodes("uniform nodes", nodes.uniform),
+        "nodes": replace(_nodes("uniform nodes", nodes.uniform), follows=()),
         "rnd": _nodes("nodes in proportion to degree", nodes.by_degree),
         "pagerank": _nodes(
             "nodes in proportion to PageRank", nodes.by_pagerank, damping=Number(0.85, 0, 0.99)
@@ -120,6 +150,7 @@ SAMPLERS: Mapping[str, Sampler] = MappingProxyType(
             "uniform interactions, with their repeats",
             links.pick_interactions,
             {"unit": Choice("interactions", ("interactions", "nodes"))},
+            follows=("weights",),
         ),
         "bfs": _tree("breadth-first search", traversals.spread, "induced"),
         "dfs": _tree("depth-first search", partial(traversals.spread, depth_first=True), "tree"),
@@ -130,6 +161,14 @@ SAMPLERS: Mapping[str, Sampler] = MappingProxyType(
             k=Number(50, 1, 10**9),
         ),
         "ffs": _tree("forest fire", traversals.spread, "tree", p=Number(0.7)),
+        "rds": _tree(
+            "respondent-driven survey: seeds recruit their contacts with coupons",
+            referrals.recruit,
+            "tree",
+            seeds=Number(10, 1, 10**9),
+            coupons=Number(3, 1, 10**9),
+            p=Number(1.0),
+        ),
         "spiky": _traversal(
             "spiky ball: layers that follow a weighted share of links",
             spiky.spiky_ball,
@@ -138,20 +177,26 @@ SAMPLERS: Mapping[str, Sampler] = MappingProxyType(
             power=Number(1.0, -20, 20),
             initial=Number(0.1),
         ),
-        "exs": _traversal(
-            "expansion towards nodes with new neighbours",
-            expansion.expand,
-            beta=Number(0.9),
-            start=Label(),
+        "exs": _without_weights(
+            _traversal(
+                "expansion towards nodes with new neighbours",
+                expansion.expand,
+                beta=Number(0.9),
+                start=Label(),
+            )
         ),
-        "greedy-expansion": _traversal(
-            "expansion to the node with the most new neighbours",
-            expansion.expand_greedily,
-            start=Label(),
+        "greedy-expansion": _without_weights(
+            _traversal(
+                "expansion to the node with the most new neighbours",
+                expansion.expand_greedily,
+                start=Label(),
+            )
         ),
         "diffusion": _tree("diffusion from uniform sampled nodes", traversals.diffuse, "induced"),
         "diffusion-tree": _tree("the tree of a diffusion", traversals.diffuse, "tree"),
-        "paths": _traversal("shortest paths between uniform nodes", paths.shortest_paths),
+        "paths": _without_weights(
+            _traversal("shortest paths between uniform nodes", paths.shortest_paths)
+        ),
         "walk": _walk("simple random walk", Step.SIMPLE),
         "restart": _walk(
             "walk that returns to its seed with chance p", Step.RESTART, p=Number(0.1)
@@ -164,7 +209,9 @@ SAMPLERS: Mapping[str, Sampler] = MappingProxyType(
         ),
         "non-backtracking": _walk("walk that turns back only at a leaf", Step.NON_BACKTRACKING),
         "loop-erased": _walk("walk without the links that close a loop", Step.SIMPLE, "tree"),
-        "circulated": _walk("walk that uses each of a node's links in turn", Step.CIRCULATED),
+        "circulated": _without_weights(
+            _walk("walk that uses each of a node's links in turn", Step.CIRCULATED)
+        ),
         "common-neighbour": _walk(
             "walk that avoids links with common neighbours", Step.COMMON_NEIGHBOUR
         ),

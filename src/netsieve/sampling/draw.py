@@ -1,5 +1,6 @@
 """Draw a sample with a named sampler or with a user's own function."""
 
+import inspect
 from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import Any, TypeAlias
@@ -10,7 +11,9 @@ from netsieve.errors import InputError, require_count
 from netsieve.io import NetworkLike, as_network
 from netsieve.network import Network
 from netsieve.sampling.catalog import SAMPLERS, parse_sampler
-from netsieve.sampling.result import Picked, Sample, are_linked
+from netsieve.sampling.picked import Picked
+from netsieve.sampling.result import Sample, are_linked
+from netsieve.sampling.routes import Routes
 from netsieve.sampling.seeds import node_numbers
 from netsieve.streams import RngLike, seed_from, stream
 
@@ -25,38 +28,82 @@ def sample(
     *,
     fraction: float | None = None,
     size: int | None = None,
+    use_direction: bool = False,
+    use_weights: bool = False,
     rng: RngLike = None,
     **options: Any,
 ) -> Sample:
-    """Draw `size` nodes of a network, or a `fraction` of them (by default 15%, rounded).
+    """Draw part of a network.
 
-        `sampler` is a name in `SAMPLERS`, with options as keywords or in the name (`"ffs:p=0.5"`).
-        It may also be a function `(network, size, rng)` that returns labels, whose links are then
-        induced, or a part of the network. Link samplers may give one node more than asked, and
-        `interactions` counts interactions instead of nodes.
+    Parameters
+    ----------
+    network : network-like
+        A `Network`, a path, another library's graph, an array of pairs or a data frame.
+    sampler : str or callable
+        A name in `SAMPLERS`, which may carry options, as in ``"ffs:p=0.5"``. Or a function
+        ``(network, size, rng)`` that returns labels, whose links are then kept, or a part of the
+        network. It also gets `use_direction` and `use_weights` if it has such parameters.
+    fraction : float, optional
+        The share of the nodes to draw, rounded. The default is 0.15.
+    size : int, optional
+        The number of nodes to draw, in place of `fraction`. Link samplers may give one more, and
+        ``"interactions"`` counts interactions.
+    use_direction : bool, default False
+        Follow links only from source to target. At a dead end, a walk jumps to a uniform node, and
+        a crawl goes on from a new uniform seed.
+    use_weights : bool, default False
+        Choose links in proportion to their weights. Repeats of a link add up.
+    rng : int or numpy.random.Generator, optional
+        The same seed gives the same sample, whatever the order of the network's rows.
+    **options
+        The sampler's own options. ``keep="all"`` keeps every link of the drawn nodes, as a crawler
+        does, and marks the far ends as false in ``crawled``.
 
-        >>> from netsieve.io import NetworkLike, as_network
-    from netsieve.network import Interactions
-        >>> ring = Network("abcdef", Interactions(np.int32([0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 0])))
-        >>> sample(ring, "bfs", size=3, start="a").labels.tolist()
-        ['a', 'b', 'f']
+    Returns
+    -------
+    Sample
+        A network with the original's labels and attributes, and a record of how it was drawn.
 
-        Blagus, Šubelj, Weiss and Bajec, "Sampling promotes community structure in social and
-        information networks", Physica A 432 (2015), section 2.
+    References
+    ----------
+    Blagus, Šubelj, Weiss and Bajec, "Sampling promotes community structure in social and
+    information networks", Physica A 432 (2015), section 2.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> ring = [("a", "b"), ("b", "c"), ("c", "d"), ("d", "e"), ("e", "a")]
+    >>> ns.sample(ring, "bfs", size=3, start="a").labels.tolist()
+    ['a', 'b', 'e']
+    >>> crawl = ns.sample(ring, "bfs", size=1, start="a", keep="all")
+    >>> crawl.labels.tolist(), crawl.crawled.tolist()
+    (['a', 'b', 'e'], [True, False, False])
     """
     network = as_network(network)
     seed = seed_from(rng)
     generator = stream(seed, "sample")
     if callable(sampler):
         name = check_sampler(sampler)
-        returned = sampler(network, _size(network, "nodes", fraction, size), generator, **options)
-        return Sample(
-            network, _picked_by_user(network, returned, f"the sampler {name}"), name, seed
-        )
+        asked = {"use_direction": use_direction, "use_weights": use_weights}
+        options |= {key: True for key, on in asked.items() if on and _takes(sampler, key)}
+        size = _size(Routes(network), "nodes", fraction, size)
+        returned = sampler(network, size, generator, **options)
+        picked = _picked_by_user(network, returned, f"the sampler {name}")
+        return Sample(network, picked, name, seed)
     spec = parse_sampler(sampler, **options)
-    size = _size(network, spec.options.get("unit", "nodes"), fraction, size)
-    picked = SAMPLERS[spec.name].draw(network, size, generator, **spec.options)
-    return Sample(network, picked, spec, seed)
+    chosen = SAMPLERS[spec.name]
+    # What a sampler does not follow must still make sense for this network.
+    routes = Routes(network, use_direction=use_direction, use_weights=use_weights)
+    # Direction also decides which links are a node's own.
+    use_direction = routes.directed and (
+        "direction" in chosen.follows or spec.options.get("keep") == "all"
+    )
+    use_weights = routes.weighted and "weights" in chosen.follows
+    if (use_direction, use_weights) != (routes.directed, routes.weighted):
+        routes = Routes(network, use_direction=use_direction, use_weights=use_weights)
+    size = _size(routes, spec.options.get("unit", "nodes"), fraction, size)
+    picked = chosen.draw(routes, size, generator, **spec.options)
+    return Sample(network, picked, spec, seed, use_direction=use_direction, use_weights=use_weights)
 
 
 def check_sampler(sampler: SamplerLike) -> str:
@@ -66,9 +113,16 @@ def check_sampler(sampler: SamplerLike) -> str:
     return str(parse_sampler(sampler))
 
 
-def _size(network: Network, unit: str, fraction: float | None, size: int | None) -> int:
+def _takes(function: Callable[..., Any], name: str) -> bool:
+    return name in inspect.signature(function).parameters
+
+
+def _size(routes: Routes, unit: str, fraction: float | None, size: int | None) -> int:
     unit = "nodes" if unit == "centres" else unit
-    total = getattr(network, f"n_{unit}")
+    if unit == "interactions":
+        total = len(routes.network.interactions.positive())
+    else:
+        total = routes.n_links if unit == "links" else routes.n_nodes
     if not total:
         raise InputError(f"the network has no {unit} to sample")
     if size is None:

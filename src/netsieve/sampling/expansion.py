@@ -4,46 +4,61 @@ from typing import Any
 
 import numpy as np
 
-from netsieve.compiled import Counts, Flags, Floats, Nodes, kernel, prefetch, subroutine
-from netsieve.network import Network
-from netsieve.sampling.result import Picked
+from netsieve.compiled import Flags, Floats, Nodes, kernel, prefetch, subroutine
+from netsieve.sampling.picked import Picked
+from netsieve.sampling.routes import Lists, Routes
 from netsieve.sampling.seeds import choose_seeds
 from netsieve.sampling.steps import below, pop_random
 
 
 def expand(
-    network: Network, size: int, rng: np.random.Generator, *, beta: float, start: Any
+    routes: Routes, size: int, rng: np.random.Generator, *, beta: float, start: Any
 ) -> Picked:
     """Add a neighbour of the sample with weight 1 − β^x, where it brings x new neighbours."""
-    seeds = choose_seeds(network, size, rng, start)
-    gains = network.degrees.astype(np.int32)
+    seeds = choose_seeds(routes, size, rng, start)
+    gains = routes.degrees.astype(np.int32)
     weights = 1 - beta ** np.arange(gains.max() + 1)
-    return Picked(_expand(*network.graph, seeds, gains, weights, rng))
+    nodes = _expand(routes.forward, routes.backward, seeds, gains, weights, rng)
+    return Picked(nodes, in_order=True)
 
 
-def expand_greedily(network: Network, size: int, rng: np.random.Generator, *, start: Any) -> Picked:
+def expand_greedily(routes: Routes, size: int, rng: np.random.Generator, *, start: Any) -> Picked:
     """Add the neighbour of the sample that brings the most new neighbours; ties are uniform."""
-    seeds = choose_seeds(network, size, rng, start)
-    return Picked(_expand_greedily(*network.graph, seeds, network.degrees.astype(np.int32), rng))
+    seeds = choose_seeds(routes, size, rng, start)
+    gains = routes.degrees.astype(np.int32)
+    nodes = _expand_greedily(routes.forward, routes.backward, seeds, gains, rng)
+    return Picked(nodes, in_order=True)
+
+
+@subroutine
+def _cover_seed(backward: Lists, seed: int, covered: Flags, gains: Nodes) -> None:
+    indptr, indices = backward
+    covered[seed] = True
+    for i in range(indptr[seed], indptr[seed + 1]):
+        gains[indices[i]] -= 1
 
 
 @subroutine
 def _cover_around(
-    indptr: Counts, indices: Nodes, node: int, covered: Flags, gains: Nodes, found: Nodes, size: int
+    forward: Lists,
+    backward: Lists,
+    node: int,
+    covered: Flags,
+    gains: Nodes,
+    found: Nodes,
+    size: int,
 ) -> int:
-    """Cover `node` and its neighbours, add those that were new to `found`, and return its size.
+    """Cover the neighbours of `node`, add those that were new to `found`, and return its size.
 
-    A covered node is in the sample or next to it, so it is new to none of its neighbours.
+    A covered node is in the sample or next to it, so it is new to none that lead to it.
     """
-    if not covered[node]:
-        covered[node] = True
-        for i in range(indptr[node], indptr[node + 1]):
-            gains[indices[i]] -= 1
+    indptr, indices = forward
     first = size
     for i in range(indptr[node], indptr[node + 1]):
         found[size] = indices[i]
         size += not covered[indices[i]]
         covered[indices[i]] = True
+    indptr, indices = backward
     # Each row is a cache miss, so all are asked for before any is read.
     for k in range(first, size):
         prefetch(indices, indptr[found[k]])
@@ -55,8 +70,8 @@ def _cover_around(
 
 @kernel
 def _expand(
-    indptr: Counts,
-    indices: Nodes,
+    forward: Lists,
+    backward: Lists,
     seeds: Nodes,
     gains: Nodes,
     weights: Floats,
@@ -70,10 +85,13 @@ def _expand(
     count = 0
     for piece in range(len(seeds)):
         node = nodes[count] = seeds[piece, 0]
+        _cover_seed(backward, node, covered, gains)
         count += 1
         n_frontier, n_spent = 0, 0
         while count < seeds[piece, 1]:
-            n_frontier = _cover_around(indptr, indices, node, covered, gains, frontier, n_frontier)
+            n_frontier = _cover_around(
+                forward, backward, node, covered, gains, frontier, n_frontier
+            )
             while n_frontier:
                 node = pop_random(rng, frontier, 0, n_frontier)
                 if weights[gains[node]] == 0:
@@ -93,7 +111,7 @@ def _expand(
 
 @kernel
 def _expand_greedily(
-    indptr: Counts, indices: Nodes, seeds: Nodes, gains: Nodes, rng: np.random.Generator
+    forward: Lists, backward: Lists, seeds: Nodes, gains: Nodes, rng: np.random.Generator
 ) -> Nodes:
     # A tournament tree over the frontier: each place holds the best gain below it, and its ties.
     n_nodes = len(gains)
@@ -105,9 +123,10 @@ def _expand_greedily(
     count = 0
     for piece in range(len(seeds)):
         node = nodes[count] = seeds[piece, 0]
+        _cover_seed(backward, node, covered, gains)
         count += 1
         while count < seeds[piece, 1]:
-            for k in range(_cover_around(indptr, indices, node, covered, gains, found, 0)):
+            for k in range(_cover_around(forward, backward, node, covered, gains, found, 0)):
                 _enter(best, ties, n_nodes + found[k], gains[found[k]])
             while True:
                 place, rank = 1, below(rng, ties[1])

@@ -2,44 +2,62 @@
 
 import numpy as np
 
-from netsieve.compiled import Counts, Floats, Nodes, kernel
+from netsieve.compiled import Counts, Nodes, kernel
 from netsieve.errors import InputError
-from netsieve.network import Graph, Network
-from netsieve.sampling.result import Picked
+from netsieve.network import Interactions
+from netsieve.sampling.picked import Picked
+from netsieve.sampling.routes import Routes, clocks
 from netsieve.sampling.steps import below, first_at_least
 
 
 def pick_links(
-    network: Network, size: int, rng: np.random.Generator, *, unit: str, keep: str, p: float = 0.0
+    routes: Routes, size: int, rng: np.random.Generator, *, unit: str, keep: str, p: float = 0.0
 ) -> Picked:
     """Distinct links: with chance p a uniform link of a uniform node, otherwise a uniform link."""
-    graph = network.graph
-    linked = np.flatnonzero(graph.indptr[1:] != graph.indptr[:-1]).astype(np.int32)
+    limits = (size, routes.n_links) if unit == "nodes" else (routes.n_nodes + 1, size)
+    if routes.plain:
+        linked = np.flatnonzero(routes.indptr[1:] != routes.indptr[:-1]).astype(np.int32)
+        nodes, links = _links(*routes.forward, linked, *limits, p, rng)
+    else:
+        nodes, links = _links_by_clock(routes, *limits, p, rng)
     if unit == "nodes":
-        _require_reachable(size, len(linked), "a link")
-    limits = (size, graph.n_links) if unit == "nodes" else (graph.n_nodes + 1, size)
-    nodes, links = _links(*graph, linked, *limits, p, rng)
+        _require_reachable(size, len(nodes), "a link")
     if keep == "partial":
-        links = _partially_induced(graph, np.sort(nodes), links, rng)
+        links = _partially_induced(routes, np.sort(nodes), links, rng)
     return Picked(nodes, None if keep == "induced" else links)
 
 
-def pick_interactions(
-    network: Network, size: int, rng: np.random.Generator, *, unit: str
-) -> Picked:
+def pick_interactions(routes: Routes, size: int, rng: np.random.Generator, *, unit: str) -> Picked:
     """Uniform interactions without replacement, so that a repeated link can come up again."""
-    whole = network.interactions
+    whole = routes.network.interactions.positive()
     count = size if unit == "interactions" else len(whole)
-    rows = rng.choice(len(whole), count, replace=False, shuffle=unit == "nodes")
+    rows = _by_content(whole)
+    if routes.weighted and whole.weights is not None:
+        weights = whole.weights[rows]
+        rows = rows[np.argsort(clocks(weights / (weights.max() or 1), rng))[:count]]
+    else:
+        rows = rows[rng.choice(len(whole), count, replace=False, shuffle=unit == "nodes")]
     if whole.offsets is None:
         starts, stops = 2 * rows, 2 * rows + 2
     else:
         starts, stops = whole.offsets[rows], whole.offsets[rows + 1]
-    enough = size if unit == "nodes" else network.n_nodes + 1
-    nodes, used = _members(whole.ends, starts, stops, network.n_nodes, enough)
+    enough = size if unit == "nodes" else routes.n_nodes + 1
+    nodes, used = _members(whole.ends, starts, stops, routes.n_nodes, enough)
     if unit == "nodes":
         _require_reachable(size, len(nodes), "an interaction")
     return Picked(nodes, rows=rows[:used])
+
+
+def _by_content(whole: Interactions) -> Counts:
+    """The rows in an order that depends on what they hold, and not on where they stand."""
+    if whole.offsets is None:
+        keys = whole.link_keys()
+    else:
+        # The sum of a fixed random number for each member tells casts apart.
+        marks = np.random.default_rng(0).integers(2**63, size=whole.ends.max(initial=0) + 1)
+        keys = np.diff(np.append(0, np.cumsum(marks[whole.ends]))[whole.offsets])
+    columns = [column for column in (whole.weights, whole.times) if column is not None]
+    return np.lexsort((*columns, keys)) if columns else np.argsort(keys)
 
 
 def _require_reachable(size: int, reachable: int, what: str) -> None:
@@ -49,31 +67,32 @@ def _require_reachable(size: int, reachable: int, what: str) -> None:
         )
 
 
+def _links_by_clock(
+    routes: Routes, most_nodes: int, most_links: int, p: float, rng: np.random.Generator
+) -> tuple[Nodes, Nodes]:
+    """As `_links`, whose drawing and drawing again would never get to a very light link."""
+    by_link = routes.weights / routes.weights.sum()
+    by_node = routes.shares / np.count_nonzero(routes.degrees)
+    order = np.argsort(clocks((1 - p) * by_link + p * by_node, rng))
+    links = np.column_stack((routes.sources[order], routes.indices[order]))
+    if not routes.directed:
+        # A link has an entry at each end, and is drawn when the first of them is.
+        keys = Interactions(links.ravel()).link_keys()
+        links = links[np.sort(np.unique(keys, return_index=True)[1])]
+    starts = 2 * np.arange(most_links)
+    nodes, used = _members(links.ravel(), starts, starts + 2, routes.n_nodes, most_nodes)
+    return nodes, links[:used]
+
+
 def _partially_induced(
-    graph: Graph, nodes: Nodes, picked: Nodes, rng: np.random.Generator
+    routes: Routes, nodes: Nodes, picked: Nodes, rng: np.random.Generator
 ) -> Nodes:
     """All links pass in random order; one that was not picked stays if both its ends are in."""
-    entered = np.ones(graph.n_nodes)
+    entered = np.ones(routes.n_nodes)
     np.minimum.at(entered, picked.ravel(), rng.random(len(picked)).repeat(2))
-    return np.vstack((picked, _late_links(*graph.induced(nodes), nodes, entered[nodes], rng)))
-
-
-@kernel
-def _late_links(
-    indptr: Counts,
-    indices: Nodes,
-    nodes: Nodes,
-    entered: Floats,
-    rng: np.random.Generator,
-) -> Nodes:
-    links = np.empty((len(indices) // 2, 2), np.int32)
-    count = 0
-    for u in range(len(nodes)):
-        for i in range(first_at_least(indices, indptr[u], indptr[u + 1], u), indptr[u + 1]):
-            links[count, 0] = nodes[u]
-            links[count, 1] = nodes[indices[i]]
-            count += rng.random() > max(entered[u], entered[indices[i]])
-    return links[:count]
+    links = routes.links_among(nodes)
+    both_in = np.maximum(entered[links[:, 0]], entered[links[:, 1]])
+    return np.vstack((picked, links.compress(rng.random(len(links)) > both_in, axis=0)))
 
 
 @kernel

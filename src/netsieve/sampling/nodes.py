@@ -2,40 +2,46 @@
 
 import numpy as np
 
-from netsieve.compiled import Counts, Nodes, kernel, prefetch
-from netsieve.network import Network
-from netsieve.sampling.result import Picked
-from netsieve.sampling.steps import below, pop_random
+from netsieve.compiled import Counts, Floats, Nodes, kernel, prefetch
+from netsieve.sampling.picked import Picked
+from netsieve.sampling.routes import Routes, clocks
+from netsieve.sampling.steps import any_entry, below, pop_random
 
 SURFERS = 256
 
 
-def uniform(network: Network, size: int, rng: np.random.Generator) -> Picked:
+def uniform(routes: Routes, size: int, rng: np.random.Generator) -> Picked:
     """Every set of `size` nodes is equally likely."""
-    return Picked(rng.choice(network.n_nodes, size, replace=False, shuffle=False).astype(np.int32))
+    return Picked(rng.choice(routes.n_nodes, size, replace=False, shuffle=False).astype(np.int32))
 
 
-def by_degree(network: Network, size: int, rng: np.random.Generator) -> Picked:
+def by_degree(routes: Routes, size: int, rng: np.random.Generator) -> Picked:
     """Nodes in proportion to degree, without replacement. Those with no link come last."""
-    # The first of independent exponential clocks to ring is a draw in proportion to their rates.
-    clocks = rng.standard_exponential(network.n_nodes) / (network.degrees + 1e-200)
-    return Picked(np.argpartition(clocks, size - 1)[:size].astype(np.int32))
+    ends = routes.strengths
+    if routes.directed:
+        ends = ends + np.bincount(routes.indices, routes.weights, routes.n_nodes)
+    return Picked(np.argpartition(clocks(ends, rng), size - 1)[:size].astype(np.int32))
 
 
-def by_pagerank(network: Network, size: int, rng: np.random.Generator, *, damping: float) -> Picked:
+def by_pagerank(routes: Routes, size: int, rng: np.random.Generator, *, damping: float) -> Picked:
     """Nodes in proportion to PageRank, without replacement."""
-    return Picked(_surf(*network.graph, size, damping, rng))
+    return Picked(_surf(*routes.forward, routes.ladder, size, damping, rng))
 
 
-def with_neighbours(network: Network, size: int, rng: np.random.Generator, *, unit: str) -> Picked:
+def with_neighbours(routes: Routes, size: int, rng: np.random.Generator, *, unit: str) -> Picked:
     """Uniform centres, each followed by its neighbours in random order."""
-    limits = (size, network.n_nodes) if unit == "centres" else (network.n_nodes, size)
-    return Picked(_stars(*network.graph, *limits, rng))
+    limits = (size, routes.n_nodes) if unit == "centres" else (routes.n_nodes, size)
+    return Picked(_stars(*routes.in_calling_order(rng), *limits, rng))
 
 
 @kernel
 def _surf(
-    indptr: Counts, indices: Nodes, size: int, damping: float, rng: np.random.Generator
+    indptr: Counts,
+    indices: Nodes,
+    ladder: Floats,
+    size: int,
+    damping: float,
+    rng: np.random.Generator,
 ) -> Nodes:
     # PageRank is the law of where a surfer stops, so it can be drawn from without computing it.
     # Many surf at once, so that their cache misses overlap.
@@ -56,7 +62,7 @@ def _surf(
                 prefetch(indptr, places[surfer])
             for i in range(n_moving):
                 first, stop = indptr[places[moving[i]]], indptr[places[moving[i]] + 1]
-                entries[i] = first + below(rng, stop - first) if stop > first else -1
+                entries[i] = any_entry(rng, ladder, first, stop) if stop > first else -1
                 prefetch(indices, entries[i])
             for i in range(n_moving):
                 places[moving[i]] = indices[entries[i]] if entries[i] >= 0 else below(rng, n_nodes)
@@ -70,7 +76,12 @@ def _surf(
 
 @kernel
 def _stars(
-    indptr: Counts, indices: Nodes, most_centres: int, most_nodes: int, rng: np.random.Generator
+    indptr: Counts,
+    indices: Nodes,
+    shuffled: bool,
+    most_centres: int,
+    most_nodes: int,
+    rng: np.random.Generator,
 ) -> Nodes:
     n_nodes = len(indptr) - 1
     centres = np.arange(n_nodes, dtype=np.int32)
@@ -88,7 +99,8 @@ def _stars(
             count += not sampled[indices[i]]
             sampled[indices[i]] = True
         while count > most_nodes:
-            pop_random(rng, nodes, first, count - first)
+            if not shuffled:
+                pop_random(rng, nodes, first, count - first)
             count -= 1
         if count == most_nodes:
             break

@@ -3,30 +3,33 @@
 import numpy as np
 
 from netsieve.compiled import Counts, Flags, Nodes, kernel
-from netsieve.network import Network
-from netsieve.sampling.result import Picked
+from netsieve.sampling.picked import Picked
+from netsieve.sampling.routes import Lists, Routes
 from netsieve.sampling.steps import below
 
 LINKS_PER_CALL = 20_000_000
 
 
-def shortest_paths(network: Network, size: int, rng: np.random.Generator) -> Picked:
-    """The nodes of uniform shortest paths, from a uniform node to another of its component."""
-    graph = network.graph
+def shortest_paths(routes: Routes, size: int, rng: np.random.Generator) -> Picked:
+    """The nodes of uniform shortest paths, from a uniform node to another of its component.
+
+    Where direction leaves no path between the two, the first is taken alone.
+    """
+    graph = routes.network.graph
     component = graph.components()
     members = np.argsort(component, kind="stable").astype(np.int32)
     bounds = np.append(0, np.cumsum(np.bincount(component)))
     sampled = np.zeros(graph.n_nodes, np.bool_)
     missing = size
+    lists = routes.forward, routes.backward
     while missing:
-        missing = _add_paths(*graph, component, members, bounds, sampled, missing, rng)
+        missing = _add_paths(lists, component, members, bounds, sampled, missing, rng)
     return Picked(np.flatnonzero(sampled).astype(np.int32))
 
 
 @kernel
 def _add_paths(
-    indptr: Counts,
-    indices: Nodes,
+    lists: tuple[Lists, Lists],
     component: Nodes,
     members: Nodes,
     bounds: Counts,
@@ -51,12 +54,14 @@ def _add_paths(
         while target == source and stop - first > 1:
             target = members[first + below(rng, stop - first)]
         for side, node in enumerate((source, target)):
+            indptr = lists[side][0]
             queues[side, 0] = meeting[side] = node
             head[side], tail[side], cost[side] = 0, 1, indptr[node + 1] - indptr[node]
             level[node], n_paths[node], before[node] = 1 - 2 * side, 1.0, -1
         crossing = 0.0
-        while source != target and not crossing:
+        while source != target and not crossing and cost[0] and cost[1]:
             side = int(cost[1] < cost[0])
+            indptr, indices = lists[side]
             queue, start, end = queues[side], head[side], tail[side]
             next_level = level[queue[start]] + 1 - 2 * side
             work += cost[side]
@@ -86,8 +91,8 @@ def _add_paths(
             head[side], tail[side], cost[side] = end, grown, volume
 
         length = 0
-        for side in range(1 + (source != target)):
-            node = meeting[side]
+        for side in range(2):
+            node = meeting[side] if crossing or side == 0 else -1
             while node >= 0:
                 path[length] = node
                 length += 1
@@ -96,6 +101,7 @@ def _add_paths(
                 path[:length] = path[:length][::-1].copy()
             for node in queues[side, : tail[side]]:
                 level[node] = 0
+        work += 1
         for node in path[:length]:
             if missing and not sampled[node]:
                 sampled[node] = True

@@ -1,52 +1,74 @@
-"""What a sampler picks, and the network that is made of it."""
-
-from __future__ import annotations
+"""The network that is made of a sampler's pick."""
 
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from netsieve.compiled import Counts, Flags, Nodes, kernel
-from netsieve.network import Graph, Interactions, Network
+from netsieve.network import Arcs, Graph, Interactions, Network
+from netsieve.sampling.catalog import Spec
+from netsieve.sampling.picked import Picked
 from netsieve.sampling.steps import first_at_least
-
-if TYPE_CHECKING:
-    from netsieve.sampling.catalog import Spec
-
-
-class Picked(NamedTuple):
-    """A sampler's choice, in the parent's node numbers.
-
-    The sample keeps the (m, 2) `links`, or the parent's interactions numbered in `rows`, or with
-    neither, all that joins `nodes`.
-    """
-
-    nodes: Nodes
-    links: Nodes | None = None
-    rows: Counts | None = None
-    visits: Nodes | None = None
-    forced_moves: int = 0
 
 
 class Sample(Network):
-    """Part of a network, with its labels and a record of how it was drawn.
+    """Part of a network, with its labels and attributes and a record of how it was drawn.
 
-    Node i is node `nodes[i]` of `parent`, and `nodes` ascends. `sampler` spells out the sampler
-    and its options; with `seed` and the same size it draws this sample again. `spec` holds the
-    same as a name and a dict, or None for a user's function. `forced_moves` counts the times that
-    a walk was stuck and had to be moved on.
+    `sample` returns one. It is a `Network`, so every function takes it.
+
+    Attributes
+    ----------
+    parent : Network
+        The network that it was drawn from.
+    nodes : ndarray
+        Node i is node ``nodes[i]`` of `parent`. They ascend.
+    sampler : str
+        The sampler with its options. `spec` holds the same as a name and a dict, or None for a
+        user's function.
+    seed : int
+        With the same size, `use_direction` and `use_weights`, it draws this sample again.
+    use_direction, use_weights : bool
+        Whether the sampler followed these.
+    forced_moves : int
+        The times that a walk was stuck and had to be moved on.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> part = ns.sample([(1, 2), (2, 3), (3, 4)], "bfs", size=2, start=4)
+    >>> part.labels[part.order].tolist(), part.true_degrees.tolist()
+    ([4, 3], [2, 1])
     """
 
-    def __init__(self, parent: Network, picked: Picked, sampler: Spec | str, seed: int) -> None:
+    def __init__(
+        self,
+        parent: Network,
+        picked: Picked,
+        sampler: Spec | str,
+        seed: int,
+        *,
+        use_direction: bool = False,
+        use_weights: bool = False,
+    ) -> None:
         self.parent = parent
         self.nodes: Nodes = np.sort(picked.nodes).astype(np.int32, copy=False)
-        self.labels = parent.labels[self.nodes]
-        self.origin = parent.origin
+        crawled = None if parent.crawled is None else parent.crawled[self.nodes]
+        if picked.crawled is not None:
+            crawled = np.isin(self.nodes, picked.crawled) & (True if crawled is None else crawled)
+        super().__init__(
+            parent.labels[self.nodes],
+            # They are selected on first use, since most of a study needs only the graph.
+            Interactions(np.empty(0, np.int32)),
+            origin=parent.origin,
+            attributes={name: values[self.nodes] for name, values in parent.attributes.items()},
+            modes=None if parent.modes is None else parent.modes[self.nodes],
+            crawled=crawled,
+        )
         self.sampler = str(sampler)
         self.spec = None if isinstance(sampler, str) else sampler
         self.seed = seed
+        self.use_direction, self.use_weights = use_direction, use_weights
         self.forced_moves = picked.forced_moves
         self._picked = picked
 
@@ -64,6 +86,16 @@ class Sample(Network):
         """Whether the interactions have a direction."""
         return self.parent.directed
 
+    @cached_property
+    def signed(self) -> bool:
+        """Whether the parent has links of negative weight, which are not in `graph`."""
+        return self.parent.signed
+
+    @property
+    def followed(self) -> tuple[str, ...]:
+        """Which of "direction" and "weights" the sampler followed."""
+        return ("direction",) * self.use_direction + ("weights",) * self.use_weights
+
     @property
     def true_degrees(self) -> Counts:
         """Each node's degree in the parent, as a crawler or a survey sees it."""
@@ -76,6 +108,18 @@ class Sample(Network):
         return None if self._picked.visits is None else self._renumbered(self._picked.visits)
 
     @cached_property
+    def order(self) -> Nodes | None:
+        """The nodes as a crawl, survey or walk first reached them. Otherwise None."""
+        picked = self._picked
+        drawn = picked.nodes if picked.crawled is None else picked.crawled
+        return self._renumbered(drawn) if picked.in_order else None
+
+    @cached_property
+    def found_by(self) -> Nodes | None:
+        """For each of `order`, the node that led to it, or itself for a seed. None if no tree."""
+        return None if self._picked.found_by is None else self._renumbered(self._picked.found_by)
+
+    @cached_property
     def interactions(self) -> Interactions:
         """The parent's interactions on the kept links, with their repeats, weights and times.
 
@@ -83,20 +127,18 @@ class Sample(Network):
         A sample of picked links has no loops, and a pair for each cast that holds such a link.
         """
         whole = self.parent.interactions
-        whole = replace(whole, ends=self._renumbered(whole.ends))
         if self._picked.rows is not None:
-            chosen = np.zeros(len(whole), np.bool_)
-            chosen[self._picked.rows] = True
-            return _subset(whole, chosen)
-        if whole.offsets is None:
-            inside = _subset(whole, (whole.ends[::2] >= 0) & (whole.ends[1::2] >= 0))
-        else:
-            members = np.diff(np.append(0, np.cumsum(whole.ends >= 0))[whole.offsets])
-            inside = _subset(whole, (members > 1) | (members == np.diff(whole.offsets)))
+            rows = whole.positive().select(np.sort(self._picked.rows))
+            return replace(rows, ends=self._renumbered(rows.ends))
+        inside = _among_sampled(replace(whole, ends=self._renumbered(whole.ends)))
         if self._picked.links is None:
             return inside
-        inside = _as_pairs(inside)
-        return _subset(inside, are_linked(self.graph, inside.pairs()))
+        inside = inside.as_pairs()
+        kept: Graph | Arcs = self.graph
+        if self.use_direction:
+            links = self._renumbered(self._picked.links)
+            kept = Arcs.from_pairs(self.n_nodes, links, np.ones(len(links)))
+        return inside.select(are_linked(kept, inside.pairs()))
 
     def _renumbered(self, numbers: Nodes) -> Nodes:
         new_number = np.full(self.parent.n_nodes, -1, np.int32)
@@ -104,9 +146,9 @@ class Sample(Network):
         return new_number[numbers]
 
 
-def are_linked(graph: Graph, pairs: Nodes) -> Flags:
+def are_linked(graph: Graph | Arcs, pairs: Nodes) -> Flags:
     """Which rows of an (m, 2) array of node numbers are links of `graph`."""
-    return _are_linked(*graph, np.ascontiguousarray(pairs, np.int32))
+    return _are_linked(graph.indptr, graph.indices, np.ascontiguousarray(pairs, np.int32))
 
 
 @kernel
@@ -119,28 +161,12 @@ def _are_linked(indptr: Counts, indices: Nodes, pairs: Nodes) -> Flags:
     return linked
 
 
-def _subset(whole: Interactions, chosen: Flags) -> Interactions:
-    """The chosen interactions, without their ends that are numbered −1."""
-    rows = np.flatnonzero(chosen)
+def _among_sampled(whole: Interactions) -> Interactions:
+    """What is left of the interactions without their ends that are numbered −1."""
+    sampled = whole.ends >= 0
     if whole.offsets is None:
-        return _with_rows(whole, rows, whole.pairs().take(rows, axis=0).ravel(), None)
-    kept = np.repeat(chosen, np.diff(whole.offsets)) & (whole.ends >= 0)
-    stops = np.append(0, np.cumsum(kept))[whole.offsets[rows + 1]]
-    return _with_rows(whole, rows, whole.ends[kept], np.append(0, stops))
-
-
-def _as_pairs(whole: Interactions) -> Interactions:
-    if whole.offsets is None:
-        return whole
-    sizes = np.diff(whole.offsets)
-    ends = whole.pairs().ravel()
-    return _with_rows(whole, np.repeat(np.arange(len(whole)), sizes * (sizes - 1) // 2), ends, None)
-
-
-def _with_rows(
-    whole: Interactions, rows: Counts, ends: Nodes, offsets: Counts | None
-) -> Interactions:
-    weights, times = (
-        None if column is None else column[rows] for column in (whole.weights, whole.times)
-    )
-    return replace(whole, ends=ends, offsets=offsets, weights=weights, times=times)
+        return whole.select(sampled[::2] & sampled[1::2])
+    offsets = np.append(0, np.cumsum(sampled))[whole.offsets]
+    members = np.diff(offsets)
+    shrunk = replace(whole, ends=whole.ends[sampled], offsets=offsets)
+    return shrunk.select((members > 1) | (members == np.diff(whole.offsets)))

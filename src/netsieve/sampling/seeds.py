@@ -8,17 +8,22 @@ import numpy as np
 from netsieve.compiled import Counts, Nodes, kernel
 from netsieve.errors import InputError
 from netsieve.network import Network
+from netsieve.sampling.routes import Routes
 from netsieve.sampling.steps import pop_random
 
 
-def choose_seeds(network: Network, size: int, rng: np.random.Generator, start: Any) -> Nodes:
+def choose_seeds(routes: Routes, size: int, rng: np.random.Generator, start: Any) -> Nodes:
     """Rows of (seed, the size that the sample has when that seed's component is left).
 
     The seed is uniform among the nodes whose component holds `size` nodes. With no such node, or
     a `start` in a smaller component, whole components are taken, each from a new uniform seed.
+    With direction, every seed is uniform, and its component is all that it newly leads to.
     """
-    first = -1 if start is None else int(node_numbers(network, [start], "start")[0])
-    return _seeds(*network.graph, size, first, rng)
+    if start is not None:
+        first = int(node_numbers(routes.network, [start], "start")[0])
+    else:
+        first = int(rng.integers(routes.n_nodes)) if routes.directed else -1
+    return _seeds(*routes.forward, size, first, rng)
 
 
 def numbering(network: Network) -> dict[Any, int]:

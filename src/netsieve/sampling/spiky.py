@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from netsieve.compiled import Counts, Nodes, kernel
-from netsieve.network import Network
-from netsieve.sampling.result import Picked
+from netsieve.compiled import Counts, Floats, Nodes, kernel
+from netsieve.sampling.picked import Picked
+from netsieve.sampling.routes import Routes
 from netsieve.sampling.steps import pop_random
 
 MODES = ("fireball", "edgeball", "hubball", "coreball", "firecoreball")
 
 
 def spiky_ball(
-    network: Network,
+    routes: Routes,
     size: int,
     rng: np.random.Generator,
     *,
@@ -28,13 +28,16 @@ def spiky_ball(
     source_power = -1.0 if mode.startswith("fire") else power if mode == "hubball" else 0.0
     target_power = power if mode.endswith("coreball") else 0.0
     n_seeds = max(1, int(initial * size))
-    return Picked(_layers(*network.graph, size, n_seeds, p, source_power, target_power, rng))
+    weights = routes.weights if routes.weighted else np.empty(0)
+    nodes = _layers(*routes.forward, weights, size, n_seeds, p, source_power, target_power, rng)
+    return Picked(nodes, in_order=True)
 
 
 @kernel
 def _layers(
     indptr: Counts,
     indices: Nodes,
+    weights: Floats,
     size: int,
     n_seeds: int,
     p: float,
@@ -48,7 +51,7 @@ def _layers(
     nodes = np.empty(size, np.int32)
     waiting = np.empty(size, np.int32)
     targets = np.empty(len(indices) + 1, np.int32)
-    clocks = np.empty(len(indices))
+    clocks = np.empty(len(indices) + 1)
     arriving = np.zeros(n_nodes, np.int32)
     count, layer_start, n_waiting, n_untried = 0, 0, 0, n_nodes
     while count < size:
@@ -69,13 +72,14 @@ def _layers(
             first = n_links
             for i in range(indptr[node], indptr[node + 1]):
                 targets[n_links] = indices[i]
+                clocks[n_links] = 1 / weights[i] if len(weights) else 1.0
                 n_links += not sampled[indices[i]]
             if n_links > first:
                 waiting[n_waiting] = node
                 n_waiting += 1
                 scale = (n_links - first) ** -source_power
                 for link in range(first, n_links):
-                    clocks[link] = rng.standard_exponential() * scale
+                    clocks[link] *= rng.standard_exponential() * scale
                     arriving[targets[link]] += 1
         if not n_links:
             continue

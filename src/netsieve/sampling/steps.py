@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from netsieve.compiled import Counts, Nodes, subroutine
+from netsieve.compiled import Counts, Floats, Nodes, subroutine
 
 
 @subroutine
@@ -22,7 +22,7 @@ def pop_random(rng: np.random.Generator, pool: Nodes, first: int, count: int) ->
 
 
 @subroutine
-def first_at_least(ascending: Nodes | Counts, low: int, high: int, value: int) -> int:
+def first_at_least(ascending: Nodes | Counts | Floats, low: int, high: int, value: float) -> int:
     """The first place from `low` up to `high` that holds `value` or more."""
     while low < high:
         middle = (low + high) >> 1
@@ -30,6 +30,15 @@ def first_at_least(ascending: Nodes | Counts, low: int, high: int, value: int) -
         low = middle + 1 if smaller else low
         high = high if smaller else middle
     return low
+
+
+@subroutine
+def any_entry(rng: np.random.Generator, ladder: Floats, first: int, stop: int) -> int:
+    """One of the entries from `first` up to `stop`, by the weights of `Routes.ladder` if any."""
+    if not len(ladder):
+        return first + below(rng, stop - first)
+    height = ladder[first] + rng.random() * (ladder[stop] - ladder[first])
+    return first_at_least(ladder, first + 1, stop, height) - 1
 
 
 @subroutine

@@ -1,13 +1,14 @@
 """Samplers that spread from a seed along a tree: searches, snowball, fire and diffusion."""
 
+import heapq
 import math
 from typing import Any
 
 import numpy as np
 
-from netsieve.compiled import Counts, Nodes, kernel
-from netsieve.network import Network
-from netsieve.sampling.result import Picked
+from netsieve.compiled import Counts, Floats, Nodes, kernel
+from netsieve.sampling.picked import Picked
+from netsieve.sampling.routes import Routes, clocks
 from netsieve.sampling.seeds import choose_seeds
 from netsieve.sampling.steps import below, pop_random
 
@@ -15,7 +16,7 @@ ALL = 2**31
 
 
 def spread(
-    network: Network,
+    routes: Routes,
     size: int,
     rng: np.random.Generator,
     *,
@@ -31,26 +32,32 @@ def spread(
     sampled, with mean p / (1 − p). When no node has a turn left, a uniform sampled node that can
     still call on one gets another.
     """
-    seeds = choose_seeds(network, size, rng, start)
-    return _tree(_spread(*network.graph, seeds, p, k, depth_first, rng), keep)
+    seeds = choose_seeds(routes, size, rng, start)
+    return tree(_spread(*routes.in_calling_order(rng), seeds, p, k, depth_first, rng), keep)
 
 
 def diffuse(
-    network: Network, size: int, rng: np.random.Generator, *, keep: str, start: Any
+    routes: Routes, size: int, rng: np.random.Generator, *, keep: str, start: Any
 ) -> Picked:
     """A uniform sampled node passes to a uniform neighbour, again and again."""
-    return _tree(_diffuse(*network.graph, choose_seeds(network, size, rng, start), rng), keep)
+    seeds = choose_seeds(routes, size, rng, start)
+    if routes.plain:
+        return tree(_diffuse(*routes.forward, seeds, rng), keep)
+    # A light link could take for ever to come up, so each link's first passing is drawn outright.
+    return tree(_first_passages(*routes.forward, clocks(routes.shares, rng), seeds), keep)
 
 
-def _tree(reached: Nodes, keep: str) -> Picked:
-    # Rows are (node, the node that reached it). A seed's row is a loop, which no graph keeps.
-    return Picked(reached[:, 0], None if keep == "induced" else reached)
+def tree(reached: Nodes, keep: str) -> Picked:
+    """The pick of rows of (node, the node that reached it). A seed's row is a loop."""
+    links = reached[:, ::-1] if keep == "tree" else None
+    return Picked(reached[:, 0], links, in_order=True, found_by=reached[:, 1])
 
 
 @kernel
 def _spread(
     indptr: Counts,
     indices: Nodes,
+    shuffled: bool,
     seeds: Nodes,
     p: float,
     k: int,
@@ -91,7 +98,11 @@ def _spread(
                 # A relit node that burns nothing changes nothing, so it burns at least one.
                 calls = int(math.log(1 - rng.random()) / math.log(p)) + again
             while calls and left[row] and count < seeds[piece, 1]:
-                other = pop_random(rng, uncalled, first[row], left[row])
+                if shuffled:
+                    other = uncalled[first[row]]
+                    first[row] += 1
+                else:
+                    other = pop_random(rng, uncalled, first[row], left[row])
                 left[row] -= 1
                 calls -= k > 0 or not sampled[other]
                 if not sampled[other]:
@@ -136,4 +147,23 @@ def _diffuse(indptr: Counts, indices: Nodes, seeds: Nodes, rng: np.random.Genera
             if n_tried[node] == degree:
                 n_active -= 1
                 active[place] = active[n_active]
+    return reached
+
+
+@kernel
+def _first_passages(indptr: Counts, indices: Nodes, delays: Floats, seeds: Nodes) -> Nodes:
+    sampled = np.zeros(len(indptr) - 1, np.bool_)
+    reached = np.empty((seeds[-1, 1], 2), np.int32)
+    count = 0
+    for piece in range(len(seeds)):
+        arrivals = [(0.0, seeds[piece, 0], seeds[piece, 0])]
+        while count < seeds[piece, 1]:
+            time, node, source = heapq.heappop(arrivals)
+            if not sampled[node]:
+                sampled[node] = True
+                reached[count, 0], reached[count, 1] = node, source
+                count += 1
+                for i in range(indptr[node], indptr[node + 1]):
+                    if not sampled[indices[i]]:
+                        heapq.heappush(arrivals, (time + delays[i], indices[i], node))
     return reached

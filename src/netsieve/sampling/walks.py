@@ -1,34 +1,44 @@
-"""Random walks, which differ only in how they take a step."""
+"""Random walks: where they start, how they get out of dead ends, and when they stop."""
 
-from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from netsieve.compiled import Counts, Nodes, kernel
-from netsieve.network import Network
-from netsieve.sampling.result import Picked
+from netsieve.compiled import Counts, Flags, Nodes, kernel, subroutine
+from netsieve.sampling.picked import Picked
+from netsieve.sampling.routes import Routes
 from netsieve.sampling.seeds import choose_seeds
-from netsieve.sampling.steps import below, common_neighbours, first_at_least, pop_random
+from netsieve.sampling.steps import below, pop_random
+from netsieve.sampling.walk_steps import NO_LINK, Ground, Step, inlined, leave, next_walker
 
 FREE_STEPS = 1_000_000
-KEEP = ("induced", "picked", "tree")
-PICKED = KEEP.index("picked")
 
 
-class Step(IntEnum):
-    SIMPLE = 0
-    RESTART = 1
-    JUMP = 2
-    METROPOLIS = 3
-    NON_BACKTRACKING = 4
-    CIRCULATED = 5
-    COMMON_NEIGHBOUR = 6
-    FRONTIER = 7
+class Rules(NamedTuple):
+    """A walk's kind and options. It leaves the links with chance p."""
+
+    step: int
+    p: float
+    alpha: float
+    patience: int
+
+
+class Trail(NamedTuple):
+    """What a walk has seen: `nodes` as they were found, and the entry that led to each.
+
+    `traps` are those of `Routes`, and `unseen` counts the nodes that each still holds.
+    """
+
+    nodes: Nodes
+    entered_by: Counts
+    sampled: Flags
+    crossed: Flags
+    traps: Nodes
+    unseen: Counts
 
 
 def walk(
-    network: Network,
+    routes: Routes,
     size: int,
     rng: np.random.Generator,
     *,
@@ -42,123 +52,135 @@ def walk(
 ) -> Picked:
     """Walk until `size` nodes are visited.
 
+    A dead end is a node with no way out, or a trap whose nodes have all been visited. From there
+    a walk jumps to a uniform node, and `restart` goes back to its seed.
+
     A walk may take `FREE_STEPS` steps, and `patience` more for each node that it finds. When they
     run out it is moved along a uniform link that leaves the sample, or with no such link to a
     uniform new node. So it ends in bounded time on any network.
     """
     if step == Step.FRONTIER:
-        starts = rng.choice(network.n_nodes, min(walkers, size), replace=False)
+        starts = rng.choice(routes.n_nodes, min(walkers, size), replace=False)
         seeds = np.column_stack((starts, np.append(np.arange(1, len(starts)), size)))
-    elif step == Step.JUMP:
-        # Like the frontier walk, it is not confined to a component.
-        seeds = np.array([[choose_seeds(network, 1, rng, start)[0, 0], size]])
+    elif step == Step.JUMP or (routes.directed and step != Step.RESTART):
+        # A walk that jumps is not confined to a component.
+        seeds = np.array([[choose_seeds(routes, 1, rng, start)[0, 0], size]])
     else:
-        seeds = np.asarray(choose_seeds(network, size, rng, start), np.int64)
-    nodes, visits, links, forced = _walk(
-        *network.graph, seeds, step.value, p, alpha, KEEP.index(keep), patience, rng
+        seeds = np.asarray(choose_seeds(routes, size, rng, start), np.int64)
+    traps = routes.traps()
+    trail = Trail(
+        np.empty(size, np.int32),
+        np.empty(size, np.int64),
+        np.zeros(routes.n_nodes, np.bool_),
+        np.zeros(len(routes.indices) if keep == "picked" else 0, np.bool_),
+        traps,
+        np.bincount(traps[traps >= 0]),
     )
-    return Picked(nodes, None if keep == "induced" else links, None, visits, forced)
+    rules = Rules(step.value, p, alpha, patience)
+    visits, forced = _walk(_ground(routes, step), rules, trail, seeds, rng)
+    links = None
+    if keep == "picked":
+        links = routes.pairs(np.flatnonzero(trail.crossed))
+    elif keep == "tree":
+        links = routes.pairs(trail.entered_by[trail.entered_by != NO_LINK])
+    return Picked(trail.nodes, links, in_order=True, visits=visits, forced_moves=forced)
+
+
+def _ground(routes: Routes, step: Step) -> Ground:
+    takes_notes = step in (Step.CIRCULATED, Step.COMMON_NEIGHBOUR)
+    return Ground(
+        *routes.forward,
+        routes.ladder,
+        routes.strengths if step in (Step.METROPOLIS, Step.FRONTIER) else np.empty(0),
+        *routes.network.graph,
+        np.zeros(len(routes.indices) * takes_notes, np.int32),
+        np.zeros(routes.n_nodes * takes_notes, np.int32),
+    )
 
 
 @kernel
 def _walk(
-    indptr: Counts,
-    indices: Nodes,
-    seeds: Counts,
-    step: int,
-    p: float,
-    alpha: float,
-    keep: int,
-    patience: int,
-    rng: np.random.Generator,
-) -> tuple[Nodes, Nodes, Nodes, int]:
-    n_nodes, size = len(indptr) - 1, seeds[-1, 1]
-    sampled = np.zeros(n_nodes, np.bool_)
-    nodes = np.empty(size, np.int32)
+    ground: Ground, rules: Rules, trail: Trail, seeds: Counts, rng: np.random.Generator
+) -> tuple[Nodes, int]:
+    size, n_nodes = len(trail.nodes), len(trail.sampled)
     visits = np.empty(size, np.int32)
-    links = np.empty(((0, len(indices), size)[keep], 2), np.int32)
-    crossed = np.zeros(len(indices) if keep == PICKED else 0, np.bool_)
-    remembers = step in (Step.CIRCULATED.value, Step.COMMON_NEIGHBOUR.value)
-    of_link = np.zeros(len(indices) if remembers else 0, np.int32)
-    of_node = np.zeros(n_nodes if remembers else 0, np.int32)
     walkers = np.empty(len(seeds), np.int32)
-    exits = np.empty(len(indices) + 1, np.int32)
-    count, n_visits, n_links, n_exits, scanned, forced = 0, 0, 0, 0, 0, 0
-    piece, walker, total_degree, credit = -1, 0, 0, FREE_STEPS
+    exits = np.empty(len(ground.indices) + 1, np.int32)
+    count, n_visits, n_exits, scanned, forced = 0, 0, 0, 0, 0
+    piece, walker, credit = -1, 0, FREE_STEPS
     node, previous, home = -1, -1, -1
     while count < size:
         # Growing the array out here keeps reference counting out of the loop of steps.
         visits = np.concatenate((visits, visits))
         while count < size and n_visits < len(visits):
-            entry = -1  # the place in `indices` of the link crossed, if any
+            entry = NO_LINK
             if piece < 0 or count == seeds[piece, 1]:
                 piece += 1
                 walker, node = piece, -1
                 target = home = seeds[piece, 0]
-            elif credit <= 0 or (step == Step.FRONTIER and not total_degree):
-                for member in range(scanned, count):
-                    for i in range(indptr[nodes[member]], indptr[nodes[member] + 1]):
-                        exits[n_exits] = i
-                        n_exits += not sampled[indices[i]]
-                target = node
-                while sampled[target]:
-                    entry = pop_random(rng, exits, 0, n_exits) if n_exits else -1
-                    target = indices[entry] if n_exits else below(rng, n_nodes)
-                    n_exits -= n_exits > 0
+            elif credit <= 0:
+                entry, target, n_exits = _way_out(
+                    ground, trail, scanned, count, exits, n_exits, rng
+                )
                 home, scanned, forced = target, count, forced + 1
             else:
-                if step == Step.FRONTIER:
-                    walker, rank = -1, below(rng, total_degree)
-                    while rank >= 0:
-                        walker += 1
-                        node = walkers[walker]
-                        rank -= indptr[node + 1] - indptr[node]
-                degree = indptr[node + 1] - indptr[node]
-                if not degree or (p > 0 and rng.random() < p):
-                    target = home if step == Step.RESTART else below(rng, n_nodes)
+                if rules.step == Step.FRONTIER and not _is_trapped(trail, node):
+                    chosen = next_walker(ground.strengths, walkers, rng)
+                    walker = walker if chosen < 0 else chosen
+                    node = walkers[walker]
+                dead_end = ground.indptr[node] == ground.indptr[node + 1]
+                if dead_end or _is_trapped(trail, node) or (rules.p > 0 and rng.random() < rules.p):
+                    target = home if rules.step == Step.RESTART else below(rng, n_nodes)
                 else:
-                    # Written out here, since a call that takes arrays costs more than a step.
-                    refused = True
-                    while refused:
-                        entry = indptr[node] + below(rng, degree)
-                        target = indices[entry]
-                        if step == Step.CIRCULATED:
-                            # The arrays count departures. A link is used once in each lap.
-                            refused = of_link[entry] * degree > of_node[node]
-                            of_link[entry] += not refused
-                            of_node[node] += not refused
-                        elif step == Step.COMMON_NEIGHBOUR:
-                            # A link holds one more than its common neighbours, once counted.
-                            if not of_link[entry]:
-                                shared = common_neighbours(indptr, indices, node, target, of_node)
-                                of_link[entry] = 1 + shared
-                            fewer = min(degree, indptr[target + 1] - indptr[target])
-                            refused = rng.random() * fewer < of_link[entry] - 1
-                        else:
-                            turns_back = target == previous and degree > 1
-                            refused = step == Step.NON_BACKTRACKING and turns_back
-                    if step == Step.METROPOLIS:
-                        ratio = degree / (indptr[target + 1] - indptr[target])
-                        if ratio < 1 and rng.random() >= (ratio if alpha == 1 else ratio**alpha):
-                            entry, target = -1, node
-
-            if keep and entry >= 0 and not (crossed[entry] if keep == PICKED else sampled[target]):
-                source = node if credit > 0 else first_at_least(indptr, 0, n_nodes, entry + 1) - 1
-                links[n_links, 0], links[n_links, 1] = source, target
-                n_links += 1
-                if keep == PICKED:
-                    crossed[entry] = True
-            credit -= 1
-            if not sampled[target]:
-                sampled[target] = True
-                nodes[count] = target
-                count += 1
-                credit += patience
-            if step == Step.FRONTIER:
-                total_degree += indptr[target + 1] - indptr[target]
-                total_degree -= indptr[node + 1] - indptr[node] if node >= 0 else 0
-                walkers[walker] = target
-            visits[n_visits] = target
+                    entry = leave(ground, rules.step, node, previous, rules.alpha, rng)
+                    target = node if entry == NO_LINK else ground.indices[entry]
+            is_new = _arrive(trail, count, entry, target)
+            count += is_new
+            credit += is_new * rules.patience - 1
+            visits[n_visits] = walkers[walker] = target
             n_visits += 1
             previous, node = node, target
-    return nodes, visits[:n_visits], links[:n_links], forced
+    return visits[:n_visits], forced
+
+
+@inlined
+def _is_trapped(trail: Trail, node: int) -> bool:
+    return len(trail.traps) > 0 and trail.traps[node] >= 0 and trail.unseen[trail.traps[node]] == 0
+
+
+@inlined
+def _arrive(trail: Trail, count: int, entry: int, node: int) -> bool:
+    """Note a visit to `node` by `entry`, and say whether it is the first."""
+    if entry != NO_LINK and len(trail.crossed):
+        trail.crossed[entry] = True
+    if trail.sampled[node]:
+        return False
+    trail.sampled[node] = True
+    trail.nodes[count], trail.entered_by[count] = node, entry
+    if len(trail.traps) and trail.traps[node] >= 0:
+        trail.unseen[trail.traps[node]] -= 1
+    return True
+
+
+@subroutine
+def _way_out(
+    ground: Ground,
+    trail: Trail,
+    scanned: int,
+    count: int,
+    exits: Nodes,
+    n_exits: int,
+    rng: np.random.Generator,
+) -> tuple[int, int, int]:
+    """A uniform entry that leaves the sample, its target, and how many `exits` remain."""
+    for member in range(scanned, count):
+        node = trail.nodes[member]
+        for i in range(ground.indptr[node], ground.indptr[node + 1]):
+            exits[n_exits] = i
+            n_exits += not trail.sampled[ground.indices[i]]
+    while True:
+        entry = pop_random(rng, exits, 0, n_exits) if n_exits else NO_LINK
+        target = ground.indices[entry] if n_exits else below(rng, len(trail.sampled))
+        n_exits -= n_exits > 0
+        if not trail.sampled[target]:
+            return entry, target, n_exits
