@@ -4,15 +4,21 @@ Run `python -m benchmarks.growth_accuracy [coverage] [calibration] [process] [fo
 """
 
 import sys
+from collections import Counter
 
 import numpy as np
-from scipy.stats import binom
 
 import netsieve as ns
+from benchmarks.drifting_logs import DRIFTS
 from benchmarks.timing import data_file, report
 from netsieve import growth, tails
 
 SETTINGS = [(0.67, 1.0), (0.25, 10.0), (0.85, -0.6), (0.5, 500.0), (0.0, 50.0), (-0.5, 250.0)]
+LOGS = {
+    "CollegeMsg": ("interactions/CollegeMsg.txt.gz", "source=1,target=2,time=3"),
+    "email-Eu-core": ("interactions/email-Eu-core-temporal.txt.gz", "source=1,target=2,time=3"),
+    "Workplace": ("interactions/sociopatterns-workplace.dat", "source=2,target=3,time=1"),
+}
 
 
 def grown_ends(alpha, theta, n_interactions, seed):
@@ -82,38 +88,49 @@ def process(networks=20):
             )
 
 
-def rival_forecasts(degrees):
-    """New nodes in as many ends again, by Good-Toulmin, its smoothed form and a straight line.
+def score_forecasts(name, logs, reach=1.0):
+    """Forecasts from five cuts of each log, of which the last reaches the log's end."""
+    rows = []
+    for seed, (pairs, times) in enumerate(logs):
+        for fifths in range(1, 6):
+            known = int(len(pairs) * fifths / 5 / (1 + reach))
+            ahead = int(known * reach)
+            record = ns.Interactions(
+                pairs[:known].astype(np.int32).ravel(), times=None if times is None else times[:known]
+            )
+            past = ns.Network(np.arange(pairs.max() + 1), record)
+            truth = len(np.unique(pairs[: known + ahead])) - len(np.unique(pairs[:known]))
+            options = {"draws": 1000, "rng": seed, "workers": 1}
+            chosen = growth.forecast_nodes(past, ahead, **options)
+            model = growth.forecast_nodes(past, ahead, method="model", **options)
+            rows.append((truth, chosen, model))
+    methods = Counter("withheld" if chosen.withheld else chosen.method for _, chosen, _ in rows)
+    given = [row for row in rows if not row[1].withheld]
+    cells = [name, f"{np.mean([truth for truth, *_ in rows]):.0f}"]
+    for column in (1, 2):
+        errors = [abs(row[column].new_nodes - row[0]) for row in given]
+        cells.append(f"{np.mean(errors):.1f}" if given else "–")
+        cells.append(f"{sum(covers(row[column].interval, row[0]) for row in rows)} of {len(rows)}")
+    low, high = np.transpose([chosen.interval for _, chosen, _ in rows])
+    cells.append(f"{np.median((high + 1) / (low + 1)):.1f}")
+    cells.append(", ".join(f"{method} {count}" for method, count in methods.most_common()))
+    print("| " + " | ".join(cells) + " |", flush=True)
 
-    The smoothing cuts the alternating series at a binomial number of terms (Efron and Thisted).
-    """
-    counts = np.bincount(degrees)[1:]
-    k = np.arange(1, len(counts) + 1)
-    terms = (-1.0) ** (k + 1) * counts
-    return terms.sum(), terms @ binom.sf(k - 1, 10, 0.5), len(degrees)
 
-
-def forecasts(shuffles=20):
-    print("| Data | Order | New nodes | Model | Covered | Good-Toulmin | Smoothed | Line |")
-    for name in ("CollegeMsg", "email-Eu-core-temporal"):
-        record = ns.read(data_file(f"interactions/{name}.txt.gz")).interactions
-        rng, half = np.random.default_rng(0), len(record) // 2
-        orders = {
-            "time": [np.argsort(record.times, kind="stable")],
-            "shuffled": [rng.permutation(len(record)) for _ in range(shuffles)],
-        }
-        for label, permutations in orders.items():
-            truths, errors, hits = [], [], 0
-            for order in permutations:
-                pairs = record.pairs()[order[: 2 * half]]
-                degrees = np.unique(pairs[:half], return_counts=True)[1]
-                truths.append(len(np.unique(pairs)) - len(degrees))
-                ahead = growth.forecast_nodes(degrees, half, rng=rng)
-                errors.append(np.array([ahead.new_nodes, *rival_forecasts(degrees)]) - truths[-1])
-                hits += covers(ahead.interval, truths[-1])
-            model, *others = (f"{error:.1f}" for error in np.abs(errors).mean(axis=0))
-            cells = (name, label, f"{np.mean(truths):.0f}", model, f"{hits} of {len(truths)}")
-            print("| " + " | ".join((*cells, *others)) + " |", flush=True)
+def forecasts(repeats=4, reach=1.0):
+    print("| Data | New nodes | Error | Covered | Model's error | Covered | High / low | Methods |")
+    rng = np.random.default_rng(0)
+    for name, (file, columns) in LOGS.items():
+        record = ns.read(data_file(file), columns=columns).interactions
+        order = np.argsort(record.times, kind="stable")
+        pairs = record.pairs()[order]
+        score_forecasts(name, [(pairs, record.times[order])], reach)
+        shuffled = [(rng.permutation(pairs), None) for _ in range(repeats)]
+        score_forecasts(f"{name}, shuffled", shuffled, reach)
+    for drift in DRIFTS:
+        score_forecasts(drift.__name__, [(drift(rng), None) for _ in range(repeats)], reach)
+    grown = [grown_ends(0.5, 30, 20_000, seed).reshape(-1, 2) for seed in range(2 * repeats)]
+    score_forecasts("the model itself", [(pairs, None) for pairs in grown], reach)
 
 
 def main():

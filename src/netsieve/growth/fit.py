@@ -18,6 +18,8 @@ from netsieve.streams import RngLike, seed_from, stream
 from netsieve.tails import fit_tail
 from netsieve.tails.data import numbers_or_network
 
+MOST_DRAWS = 1_000_000
+
 
 def fit_growth(
     data: Data,
@@ -32,20 +34,47 @@ def fit_growth(
 ) -> GrowthFit:
     """Fit the edge-growth model to a network, a list of interactions or a degree sequence.
 
-    `method` is "mle" (maximum likelihood, with profile intervals at `level`), "bayes" (posterior
-    medians, credible intervals and `draws`), or the paper's "moments": α = γ − 1 and θ from
-    equation 2, with γ from `gamma` or else from the fitted tail. Repeats count, and a loop counts
-    twice. `weighted` reads each weight as a number of repeats. `level=None` skips the intervals.
+    Repeats count towards a node's degree, and a loop counts twice. The fit takes the model as
+    given; `check_growth` tests it.
 
-    >>> fit = fit_growth([1] * 60 + [2] * 15 + [3] * 7 + [4] * 4 + [6, 7, 9, 15, 40])
+    Parameters
+    ----------
+    data : network in any form, list of casts, or degrees
+        Degrees are a sequence, a mapping from node to degree, or the result of `as_histogram`.
+    method : {"mle", "bayes", "moments"}
+        Maximum likelihood with profile intervals; posterior medians with credible intervals; or
+        the paper's method, α = γ − 1 with θ from its equation 2.
+    gamma : float, optional
+        The exponent for "moments"; by default that of the fitted tail.
+    casts : bool
+        Whether each line or row is one interaction among any number of nodes.
+    weighted : bool
+        Whether to read each weight as a number of repeats.
+    level : float or None
+        The level of the intervals. None skips them.
+    draws : int
+        The number of posterior draws for "bayes", up to 1,000,000.
+    rng : int or numpy.random.Generator, optional
+
+    Returns
+    -------
+    GrowthFit
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> fit = ns.fit_growth([1] * 60 + [2] * 15 + [3] * 7 + [4] * 4 + [6, 7, 9, 15, 40])
     >>> round(fit.alpha, 2), fit.regime
     (0.58, 'power law')
 
+    References
+    ----------
     Crane and Dempsey, "Atypical scaling behavior persists in real world interaction networks",
     2015.
     """
     method = require_choice("method", method, METHODS)
     levels = central_levels(0.95 if level is None else level)
+    draws = require_count("draws", draws, most=MOST_DRAWS)
     if gamma is not None and method != "moments":
         raise InputError(f"gamma is for the method moments, not for {method}")
     observed = observe(numbers_or_network(data, casts), weighted=weighted)
@@ -71,15 +100,15 @@ def fit_growth(
         theta = float(whole_population(alpha, thetas[1], likelihood.n_nodes))
         bayesian = {
             "chance_of_power_law": posterior.chance_of_power_law(),
-            "draws": posterior.draw(require_count("draws", draws), stream(seed, "posterior")),
+            "draws": posterior.draw(draws, stream(seed, "posterior")),
             "seed": seed,
         }
     at_limit = method == "mle" and likelihood.peak[0] == LEAST_S
     return GrowthFit(
-        alpha=-math.inf if at_limit else alpha,
-        theta=math.inf if at_limit else theta,
-        alpha_interval=alpha_interval,
-        theta_interval=theta_interval,
+        alpha=math.nan if at_limit else alpha,
+        theta=math.nan if at_limit else theta,
+        alpha_interval=None if at_limit else alpha_interval,
+        theta_interval=None if at_limit else theta_interval,
         level=level,
         method=method,
         describes=observed.describes,

@@ -1,113 +1,270 @@
 """How many new nodes the next interactions will bring."""
 
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import ndtri
 
 from netsieve.compiled import Counts, Floats
-from netsieve.errors import InputError, require_count
-from netsieve.growth.fit import central_levels
+from netsieve.errors import InputError, require_choice, require_count
+from netsieve.growth.bounds import new_node_bounds
+from netsieve.growth.check import GrowthCheck, require_simulations, run_check
+from netsieve.growth.fit import MOST_DRAWS, central_levels
+from netsieve.growth.history import TIME, History, history_of
 from netsieve.growth.likelihood import Likelihood
 from netsieve.growth.observed import SIMPLE_GRAPH, Data, observe
 from netsieve.growth.posterior import Posterior
+from netsieve.growth.trend import can_backtest, draw_from_trend
 from netsieve.network import Network
 from netsieve.results import Result, Row
 from netsieve.streams import RngLike, seed_from, stream
 from netsieve.tails.data import numbers_or_network
 from netsieve.tails.degrees import MAX_ENDS
+from netsieve.workers import Progress, no_progress
 
+AUTO, MODEL, TREND, BOUNDS = METHODS = ("auto", "model", "trend", "bounds")
 # A leap adds at most this share to the ends so far.
 LEAP = 0.005
+# Beyond this many times the data, bounds that differ by more than the factor give no number.
+FAR_REACH, WIDE_FACTOR = 2, 2
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Forecast(Result):
-    """The `new_nodes` expected in the next `n_interactions`, with an interval at `level`."""
+    """The nodes that the next `n_interactions` will add to the `n_nodes` seen.
 
-    new_nodes: float
+    Attributes
+    ----------
+    new_nodes : float or None
+        None where no honest number exists; `withheld` then says why.
+    interval : (int, int)
+        The range of the new nodes, at `level`.
+    method : {"model", "trend", "bounds"}
+        How the forecast was made; see `forecast_nodes`.
+    check : GrowthCheck or None
+        The tests that chose the method, unless the caller chose it.
+    order : {"time", "recorded", None}
+        What gave the interactions their order.
+    """
+
+    new_nodes: float | None
     interval: tuple[int, int]
     level: float
     n_interactions: int
     n_nodes: int
     describes: str
+    method: str
+    order: str | None
+    withheld: str | None
+    check: GrowthCheck | None
     seed: int
-    _draws: Counts
+    _draws: Counts | None
 
     @property
-    def draws(self) -> Counts:
-        """Draws from the predictive distribution."""
+    def draws(self) -> Counts | None:
+        """Draws from the predictive distribution, or None where the interval is only a bound."""
         return self._draws
 
     def headline(self) -> str:
+        low, high = self.interval
+        coming, seen = f"The next {self.n_interactions:,} interactions", f"{self.n_nodes:,} seen"
+        if self.new_nodes is None:
+            return (
+                f"{coming} may add from {low:,} to {high:,} nodes to the {seen}. "
+                f"No single number is given: {self.withheld}."
+            )
         merged = " Links do not repeat in these data, so each counts as one interaction."
         return (
-            f"The next {self.n_interactions:,} interactions should add {self.new_nodes:,.1f} nodes "
-            f"to the {self.n_nodes:,} seen ({100 * self.level:g}% interval {self.interval[0]:,} to "
-            f"{self.interval[1]:,}), if the model holds and does not change with time."
+            f"{coming} should add {self.new_nodes:,.1f} nodes to the {seen} "
+            f"({100 * self.level:g}% interval {low:,} to {high:,}). Method: {self._how()}."
             + (merged if self.describes == SIMPLE_GRAPH else "")
         )
+
+    def _how(self) -> str:
+        if self.method == TREND:
+            order = "time" if self.order == TIME else "the order of the rows"
+            return f"the recent trend in {order}, with an interval from backtests on the past"
+        if self.method == BOUNDS:
+            return "bounds that hold without the model, if the network does not change with time"
+        return "the edge-growth model, which assumes that the network does not change with time"
 
     def rows(self) -> list[Row]:
         low, high = self.interval
         row = {"interactions": self.n_interactions, "new_nodes": self.new_nodes}
-        return [row | {"low": low, "high": high}]
+        return [row | {"low": low, "high": high, "method": self.method}]
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"summary": self.headline()}
+
+
+class _Outlook(NamedTuple):
+    """What one method expects."""
+
+    new_nodes: float | None
+    interval: tuple[int, int]
+    draws: Counts | None = None
+    withheld: str | None = None
 
 
 def forecast_nodes(
     data: Data,
     n_interactions: int,
     *,
+    method: str = "auto",
+    ordered: bool | None = None,
     size: int | None = None,
     casts: bool = False,
     weighted: bool = False,
     level: float = 0.95,
     draws: int = 4000,
+    simulations: int = 99,
     rng: RngLike = None,
+    workers: int | None = None,
+    progress: Progress = no_progress,
 ) -> Forecast:
     """Forecast the number of new nodes in the next `n_interactions`.
 
-    The interval is that of the posterior predictive distribution, so it covers both the doubt
-    about (α, θ) and the chance in the process. Interactions have `size` ends; by default their
-    sizes are like those of `data`, or 2 for a degree sequence.
+    Parameters
+    ----------
+    data : network in any form, list of casts, or degrees
+    n_interactions : int
+        How far to look ahead.
+    method : {"auto", "model", "trend", "bounds"}
+        "model" is the edge-growth model's posterior predictive distribution. "trend" follows the
+        recent arrival of nodes, with an interval from backtests. "bounds" gives the range that
+        holds for any rates of the nodes, and the model's number only within it. "auto" runs
+        `check_growth`, and takes the trend if the order matters, the bounds if only the degrees
+        reject the model, and otherwise the model.
+    ordered : bool, optional
+        As for `check_growth`. Give False to ask about interactions that a sample left out.
+    size : int, optional
+        The ends of each coming interaction. By default as in `data`, or 2 for degrees.
+    casts, weighted : bool
+        As for `fit_growth`.
+    level : float
+        The level of the interval.
+    draws : int
+        The number of predictive draws, up to 1,000,000.
+    simulations, rng, workers, progress
+        As for `check_growth`.
 
-    >>> ahead = forecast_nodes([1] * 60 + [2] * 15 + [3] * 7 + [9, 15, 40], 100, rng=1)
-    >>> ahead.interval[0] < ahead.new_nodes < ahead.interval[1]
-    True
+    Returns
+    -------
+    Forecast
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> ahead = ns.forecast_nodes(ns.simulate_growth(0.5, 30, 2000, rng=1), 2000, rng=1)
+    >>> ahead.method, ahead.interval[0] < ahead.new_nodes < ahead.interval[1]
+    ('model', True)
+
+    References
+    ----------
+    Crane and Dempsey, "Atypical scaling behavior persists in real world interaction networks",
+    2015. Efron and Thisted, "Estimating the number of unseen species", Biometrika 63, 1976.
     """
     n_interactions = require_count("n_interactions", n_interactions, least=0)
-    levels, draws = central_levels(level), require_count("draws", draws)
+    method, simulations = require_choice("method", method, METHODS), require_simulations(simulations)
+    levels, draws = central_levels(level), require_count("draws", draws, most=MOST_DRAWS)
     data = numbers_or_network(data, casts)
     observed = observe(data, weighted=weighted)
     likelihood = Likelihood(observed.degrees)
     likelihood.require_estimable()
     seed = seed_from(rng)
     generator = stream(seed, "forecast")
+    more_ends = _draw_coming_ends(data, n_interactions, size, draws, generator)
 
-    sizes = np.array([2 if size is None else require_count("size", size)])
+    history = check = None
+    if method in (AUTO, TREND):
+        history = history_of(data, observed, weighted=weighted, ordered=ordered)
+    if method == AUTO:
+        check = run_check(likelihood, history, simulations, seed, workers, progress)
+        method = TREND if check.order_matters else BOUNDS if check.degrees_rejected else MODEL
+    if method == TREND:
+        outlook = _by_trend(history, more_ends, levels, generator)
+    else:
+        outlook = _by_model(likelihood, more_ends, levels, generator)
+    if method == BOUNDS:
+        # A test that only just rejects is often wrong, and then the model's number is good.
+        refuted = check is None or check.statistic > check.null_statistics.max()
+        outlook = _within_bounds(outlook, likelihood, more_ends, levels, refuted)
+    return Forecast(
+        new_nodes=outlook.new_nodes,
+        interval=outlook.interval,
+        level=level,
+        n_interactions=n_interactions,
+        n_nodes=likelihood.n_nodes,
+        describes=observed.describes,
+        method=method,
+        order=history.order if history else None,
+        withheld=outlook.withheld,
+        check=check,
+        seed=seed,
+        _draws=outlook.draws,
+    )
+
+
+def _draw_coming_ends(
+    data: Data, n_interactions: int, size: int | None, draws: int, rng: np.random.Generator
+) -> Counts:
+    sizes = np.array([2 if size is None else require_count("size", size, most=MAX_ENDS)])
     if size is None and isinstance(data, Network) and data.interactions.offsets is not None:
         sizes = np.diff(data.interactions.offsets)
     if n_interactions > MAX_ENDS / sizes.mean():
         raise InputError(f"a forecast reaches at most {MAX_ENDS:.1e} ends ahead")
     # The total of the coming sizes varies, and so does the estimate of their mean.
     spread = sizes.std() * np.sqrt(n_interactions * (1 + n_interactions / len(sizes)))
-    more_ends = np.rint(generator.normal(n_interactions * sizes.mean(), spread, draws))
+    more_ends = np.rint(rng.normal(n_interactions * sizes.mean(), spread, draws))
+    return np.maximum(more_ends, n_interactions).astype(np.int64)
 
-    alphas, thetas = Posterior.of(likelihood).draw(draws, generator).T
-    more_ends = np.maximum(more_ends, n_interactions).astype(np.int64)
-    arrivals = draw_arrivals(
-        alphas, thetas, likelihood.n_nodes, likelihood.n_ends, more_ends, generator
-    )
+
+def _interval(arrivals: Counts, levels: tuple[float, ...]) -> tuple[int, int]:
     low, _, high = np.quantile(arrivals, levels, method="inverted_cdf").tolist()
-    return Forecast(
-        new_nodes=float(arrivals.mean()),
-        interval=(low, high),
-        level=level,
-        n_interactions=n_interactions,
-        n_nodes=likelihood.n_nodes,
-        describes=observed.describes,
-        seed=seed,
-        _draws=arrivals,
-    )
+    return low, high
+
+
+def _by_model(
+    likelihood: Likelihood, more_ends: Counts, levels: tuple[float, ...], rng: np.random.Generator
+) -> _Outlook:
+    alphas, thetas = Posterior.of(likelihood).draw(len(more_ends), rng).T
+    arrivals = draw_arrivals(alphas, thetas, likelihood.n_nodes, likelihood.n_ends, more_ends, rng)
+    return _Outlook(float(arrivals.mean()), _interval(arrivals, levels), arrivals)
+
+
+def _by_trend(
+    history: History | None, more_ends: Counts, levels: tuple[float, ...], rng: np.random.Generator
+) -> _Outlook:
+    if history is None:
+        raise InputError("a trend needs interactions in order: give times, or ordered=True")
+    n_ends = float(more_ends.mean())
+    ahead = n_ends * history.length / len(history.ends)
+    if not can_backtest(history, ahead):
+        reason = "the past is too short to test a trend that reaches so far"
+        return _Outlook(None, (0, int(more_ends.max())), withheld=reason)
+    new_nodes, arrivals = draw_from_trend(history, ahead, len(more_ends), rng)
+    arrivals = np.minimum(arrivals, more_ends)
+    return _Outlook(min(new_nodes, n_ends), _interval(arrivals, levels), arrivals)
+
+
+def _within_bounds(
+    modelled: _Outlook,
+    likelihood: Likelihood,
+    more_ends: Counts,
+    levels: tuple[float, ...],
+    refuted: bool,
+) -> _Outlook:
+    reach = float(more_ends.mean()) / likelihood.n_ends
+    bounds = new_node_bounds(likelihood.degrees, reach, float(ndtri(levels[-1])))
+    low, high = np.minimum(bounds, more_ends.max()).tolist()
+    number = modelled.new_nodes
+    if refuted and reach > FAR_REACH and high > WIDE_FACTOR * low:
+        reason = "the model does not fit, and without it the data say little about so long a span"
+        return _Outlook(None, (low, high), withheld=reason)
+    # Where even the bounds rule the model's number out, their middle is the safer one.
+    inside = number is not None and low <= number <= high
+    return _Outlook(number if inside else (low + high) / 2, (low, high))
 
 
 def draw_arrivals(

@@ -106,8 +106,13 @@ def expected_nodes(
 
 def nodes_after(alpha: float, theta: float, n_ends: int) -> float:
     """The exact expected number of nodes. Counting on from the first end makes θ ≤ 0 safe."""
-    growth = log_growth(theta + 1, n_ends - 1, alpha)
-    return 1 + (theta + alpha) * growth * float(exprel(alpha * growth))
+    return 1 + new_nodes_after(alpha, theta, 1, 1, n_ends - 1)
+
+
+def new_nodes_after(alpha: float, theta: float, n_nodes: int, n_ends: int, more_ends: int) -> float:
+    """The exact expected number of nodes that `more_ends` add to `n_ends` on `n_nodes`."""
+    growth = log_growth(theta + n_ends, more_ends, alpha)
+    return (theta + alpha * n_nodes) * growth * float(exprel(alpha * growth))
 
 
 def expected_survival(alpha: float, theta: float, n_ends: int, degrees: Counts) -> Floats:

@@ -19,6 +19,7 @@ from scipy.optimize import brentq
 
 from netsieve.compiled import Counts, Floats, Nodes, kernel
 from netsieve.errors import InputError, require_count
+from netsieve.growth.check import MOST_SIMULATIONS
 from netsieve.growth.fit import central_levels
 from netsieve.growth.likelihood import LEAST_LOG_EXCESS, Interval, Likelihood, alpha_at
 from netsieve.growth.model import nodes_after, regime_of, whole_population
@@ -112,7 +113,7 @@ def fit_process(
     True
     """
     simulations, levels = (
-        require_count("simulations", simulations, least=200),
+        require_count("simulations", simulations, least=200, most=MOST_SIMULATIONS),
         central_levels(level),
     )
     data = numbers_or_network(data, casts)

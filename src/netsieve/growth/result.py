@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from netsieve.compiled import Floats
@@ -20,6 +20,10 @@ CAVEATS = {
     "process whose repeats were merged; fit_process, or --process, estimates that.",
     DEGREES: "If the degrees come from merged links, α and θ describe that simple graph only.",
 }
+SUMMARY_ONLY = (
+    "The model is rejected, so α and θ only summarize the degrees: they have no intervals, and "
+    "imply no exponent and no population."
+)
 
 
 def describe_regime(alpha: float, theta: float, interval: Interval | None) -> str:
@@ -34,21 +38,34 @@ def describe_regime(alpha: float, theta: float, interval: Interval | None) -> st
 
 
 def estimate_row(name: str, estimate: float, interval: Interval | None) -> Row:
-    low, high = interval or (None, None)
-    return {"parameter": name, "estimate": estimate, "low": low, "high": high}
+    """A row of a fit's table. An end that the data do not limit is left empty."""
+    low, high = interval or (math.nan, math.nan)
+    cells = {"estimate": estimate, "low": low, "high": high}
+    return {"parameter": name} | {
+        column: value if math.isfinite(value) else None for column, value in cells.items()
+    }
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class GrowthFit(Result):
     """The edge-growth model fitted to `n_ends` ends on `n_nodes` linked nodes.
 
-    `describes` says whose parameters these are: "process" where interactions repeat, "simple
-    graph" where they do not, "degrees" where only those were given. The moment method has no
-    intervals. `draws` holds the posterior's rows of (α, θ), and `chance_of_power_law` its
-    probability that α > 0.
-
-    Degrees more even than the model can give are a limit case: α is −∞, θ is ∞, and each of
-    `population` nodes is as likely as any other.
+    Attributes
+    ----------
+    alpha, theta : float
+        The estimates. They are NaN where the degrees are more even than any α can make them: each
+        of `population` nodes is then as likely as any other.
+    alpha_interval, theta_interval : (float, float) or None
+        Intervals at `level`, with an infinite end where the data set no limit. None for the moment
+        method, and where there is no estimate.
+    describes : {"process", "simple graph", "degrees"}
+        Whose parameters these are: interactions repeat, they do not, or only degrees were given.
+    ignored : tuple of str
+        What the network holds that the fit did not use.
+    draws, chance_of_power_law
+        For the method "bayes", the posterior's rows of (α, θ), and its probability that α > 0.
+    summary_only : bool
+        Whether `as_summary` has dropped the figures that need the model to hold.
     """
 
     alpha: float
@@ -67,21 +84,34 @@ class GrowthFit(Result):
     chance_of_power_law: float | None = None
     draws: Floats | None = None
     seed: int | None = None
+    summary_only: bool = False
+
+    def as_summary(self) -> GrowthFit:
+        """The fit without what needs the model to hold, for data that `check_growth` rejects."""
+        return replace(
+            self,
+            alpha_interval=None,
+            theta_interval=None,
+            chance_of_power_law=None,
+            draws=None,
+            summary_only=True,
+        )
 
     @property
     def regime(self) -> str:
         """One of "power law" (α > 0), "logarithmic" (α = 0) and "finite population" (α < 0)."""
-        return regime_of(self.alpha)
+        return regime_of(self._parameters[0])
 
     @property
     def gamma(self) -> float | None:
         """The exponent of the degrees, 1 + α, or None outside the power-law regime."""
-        return 1 + self.alpha if self.alpha > 0 else None
+        return 1 + self.alpha if self.alpha > 0 and not self.summary_only else None
 
     @property
     def population(self) -> int | None:
         """The number of nodes, seen or not, or None where it is infinite."""
-        return int(population_of(*self._parameters)) if self.alpha < 0 else None
+        finite = self._parameters[0] < 0 and not self.summary_only
+        return int(population_of(*self._parameters)) if finite else None
 
     @property
     def parameters(self) -> tuple[float, float]:
@@ -97,19 +127,26 @@ class GrowthFit(Result):
         estimate = (
             f"α = {self.alpha:.4f}, θ = {format_cell(self.theta)}"
             if math.isfinite(self.alpha)
-            else "no finite α fits, as the degrees are no more varied than equal chances make them"
+            else "α has no estimate, as the degrees are no more varied than equal chances make them"
         )
         sentences = (
             f"Edge growth by {METHODS[self.method]}, on {self.n_ends:,} ends and "
             f"{self.n_nodes:,} nodes: {estimate}.",
-            describe_regime(*self._parameters, self.alpha_interval),
-            CAVEATS[self.describes],
+            *([SUMMARY_ONLY] if self.summary_only else self._meaning()),
             f"Ignored: {' and '.join(self.ignored)}." if self.ignored else "",
-            f"Intervals are at {100 * self.level:g}%."
+            f"Intervals are at {100 * self.level:g}%, if the model holds."
             if self.level and self.alpha_interval
             else "",
         )
         return " ".join(filter(None, sentences))
+
+    def _meaning(self) -> list[str]:
+        unlimited = self.alpha_interval and math.isinf(self.alpha_interval[0])
+        return [
+            describe_regime(*self._parameters, self.alpha_interval),
+            "They set no lower limit to α, and no upper one to θ." if unlimited else "",
+            CAVEATS[self.describes],
+        ]
 
     def rows(self) -> list[Row]:
         return [

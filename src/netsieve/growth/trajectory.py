@@ -6,7 +6,8 @@ import numpy as np
 
 from netsieve.compiled import Counts
 from netsieve.errors import InputError
-from netsieve.growth.observed import SIMPLE_GRAPH, observe
+from netsieve.growth.history import RANDOM, History, history_of
+from netsieve.growth.observed import observe
 from netsieve.network import Network
 from netsieve.streams import stream
 
@@ -25,26 +26,18 @@ class Trajectory(NamedTuple):
     order: str
 
 
-def growth_trajectory(network: Network, *, points: int = 80) -> Trajectory:
-    """The growth in time order, or as recorded; merged links, usually sorted, in a random order."""
-    record, total = network.interactions, network.n_interactions
+def growth_trajectory(network: Network, *, ordered: bool | None = None, points: int = 80) -> Trajectory:
+    """The growth in order of time, or in a random order where the interactions have none."""
+    total = network.n_interactions
     if total < 2:
         raise InputError("a growth curve needs at least two interactions")
-    name, order = "recorded", np.arange(total)
-    if record.times is not None and record.times.dtype.kind in "iufM":
-        name, order = "time", np.argsort(record.times, kind="stable")
-    elif observe(network).describes == SIMPLE_GRAPH:
-        name, order = "random", stream(0, "trajectory").permutation(total)
-    sizes = np.full(total, 2) if record.offsets is None else np.diff(record.offsets)
-    rank = np.empty(total, np.int64)
-    rank[order] = np.arange(total)
-    arrival = np.full(network.n_nodes, total)
-    np.minimum.at(arrival, record.ends, np.repeat(rank, sizes))
-
+    history = history_of(network, observe(network), ordered=ordered) or History.of(
+        network.interactions, stream(0, "trajectory").permutation(total), RANDOM
+    )
     steps = np.unique(np.geomspace(1, total, points).round().astype(np.int64))
-    nodes = np.searchsorted(np.sort(arrival), steps)
+    nodes = history.nodes_in_first(steps)
     late = steps >= total / 10
     exponent = None
     if nodes[late][0] < nodes[-1]:
         exponent = float(1 / np.polyfit(np.log(steps[late]), np.log(nodes[late]), 1)[0])
-    return Trajectory(steps, np.cumsum(sizes[order])[steps - 1], nodes, exponent, name)
+    return Trajectory(steps, history.offsets[steps], nodes, exponent, history.order)
