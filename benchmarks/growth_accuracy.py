@@ -96,7 +96,8 @@ def score_forecasts(name, logs, reach=1.0):
             known = int(len(pairs) * fifths / 5 / (1 + reach))
             ahead = int(known * reach)
             record = ns.Interactions(
-                pairs[:known].astype(np.int32).ravel(), times=None if times is None else times[:known]
+                pairs[:known].astype(np.int32).ravel(),
+                times=None if times is None else times[:known],
             )
             past = ns.Network(np.arange(pairs.max() + 1), record)
             truth = len(np.unique(pairs[: known + ahead])) - len(np.unique(pairs[:known]))

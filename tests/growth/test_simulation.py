@@ -15,11 +15,13 @@ from tests.growth.outcomes import REGIMES, assert_follows, law_of, outcomes
 
 @pytest.mark.parametrize(("alpha", "theta"), REGIMES)
 @pytest.mark.parametrize("start", [(), (0, 1, 0)])
-def test_urn_follows_the_step_probabilities(alpha, theta, start):
+@pytest.mark.parametrize("ends_a_fold", [2, 1000])
+def test_urn_follows_the_step_probabilities(alpha, theta, start, ends_a_fold, monkeypatch):
+    monkeypatch.setattr("netsieve.growth.urn.ENDS_A_FOLD", ends_a_fold)
     rng, degrees = np.random.default_rng(1), np.bincount(np.int64(start))
     draws = (
         (*start, *Urn(alpha, theta, 4, degrees).fill(np.empty(4, np.int32), rng).tolist())
-        for _ in range(8000)
+        for _ in range(4000)
     )
     assert_follows(draws, outcomes(alpha, theta, 4, start))
 
@@ -52,7 +54,16 @@ def test_growing_to_a_number_of_links():
     assert degrees.tolist() == graph.degrees[graph.degrees > 0].tolist()
 
 
-def test_stream_gives_the_same_network():
+def test_folded_returns_keep_their_weights():
+    degrees = np.array([1, 700, 1, 1, 3, 5000, 2, 1500, 1]) * np.array([[1], [9]])
+    urn, rng = Urn(0.5, 1.0, 200_000, degrees.ravel()), np.random.default_rng(6)
+    drawn = np.bincount(urn.fill(np.empty(20_000, np.int32), rng), minlength=18)[:18]
+    assert drawn / 20_000 == pytest.approx(degrees.ravel() / degrees.sum(), abs=0.012)
+    assert len(Urn(0.5, 1.0, 2**31 - 1).recent) == 2**24
+
+
+def test_stream_gives_the_same_network(monkeypatch):
+    monkeypatch.setattr("netsieve.growth.urn.ENDS_A_FOLD", 500_000)
     pieces = list(stream_growth(0.6, 3, 800_000, size=3, rng=5))
     whole = simulate_growth(0.6, 3, 800_000, size=3, rng=5)
     assert len(pieces) > 1

@@ -11,7 +11,7 @@ from netsieve.errors import InputError
 from netsieve.tails import fit_tail
 from netsieve.tails.bootstrap import Resampler
 from netsieve.tails.histogram import Histogram
-from netsieve.tails.search import best_power_law, zeta_scale
+from netsieve.tails.search import _zeta_moments, best_power_law
 
 
 def slow_discrete(values, xmin):
@@ -53,8 +53,8 @@ def test_values_of_clauset_shalizi_and_newman(data):
 
 @given(st.lists(st.integers(1, 12) | st.integers(1, 200), min_size=5, max_size=40))
 def test_discrete_search_is_exact(values):
-    values = np.array([1, 400, *values])
-    distance = min(slow_discrete(values, xmin)[0] for xmin in np.unique(values)[:-1])
+    values = np.array([1, 300, 400, *values])
+    distance = min(slow_discrete(values, xmin)[0] for xmin in np.unique(values)[:-2])
     fit = fit_tail(values)
     assert fit.distance == pytest.approx(distance, abs=1e-6)
     assert fit.gamma == pytest.approx(slow_discrete(values, fit.xmin)[1], rel=1e-6)
@@ -63,7 +63,7 @@ def test_discrete_search_is_exact(values):
 @pytest.mark.parametrize("decimals", [1, 9])
 def test_continuous_search_is_exact(decimals):
     values = np.random.default_rng(1).lognormal(3, 1, 600).round(decimals)
-    best = min((*slow_continuous(values, xmin), xmin) for xmin in np.unique(values)[:-1])
+    best = min((*slow_continuous(values, xmin), xmin) for xmin in np.unique(values)[:-2])
     fit = fit_tail(values)
     assert not fit.discrete
     assert (fit.distance, fit.gamma, fit.xmin) == pytest.approx(best)
@@ -80,7 +80,7 @@ def test_xmin_need_not_be_a_value():
 def test_zeta_in_high_precision(gamma, start):
     with mpmath.workdps(400):
         exact = mpmath.zeta(gamma, start) * mpmath.mpf(start) ** gamma
-    assert zeta_scale(gamma, start) == pytest.approx(float(exact), rel=1e-10)
+    assert _zeta_moments(gamma, float(start))[0] == pytest.approx(float(exact), rel=1e-10)
 
 
 def test_standard_error_is_the_spread_of_estimates():
@@ -136,10 +136,18 @@ def test_discrete_rivals_are_normalized():
 
 @pytest.mark.parametrize(
     "values",
-    [[1, 2], [1] * 999 + [2], [10**9] * 50 + [10**9 + 1], [1e-90, 1.0, 1e90], [0.1, 0.1000001]],
+    [
+        [1, 2, 3],
+        [1] * 999 + [2, 3],
+        [10**9] * 50 + [10**9 + 1, 10**9 + 2],
+        [1e-90, 1.0, 1e90],
+        [0.1, 0.1000001, 0.1000002],
+    ],
 )
-def test_extreme_data_gives_numbers(values):
-    fit = fit_tail(values, bootstrap=20, rivals=True, rng=1)
+@pytest.mark.parametrize("bounded", [False, True])
+def test_extreme_data_gives_numbers(values, bounded):
+    ends = {"xmin": values[0], "xmax": values[-1] if bounded else None}
+    fit = fit_tail(values, **ends, bootstrap=20, rivals=True, rng=1)
     ratios = [rival.log_ratio for rival in fit.rivals]
     assert np.isfinite([fit.gamma, fit.standard_error, fit.p_value, *ratios]).all()
 
@@ -153,7 +161,13 @@ def test_extreme_data_gives_numbers(values):
         ([1, -2], {}, "not negative"),
         ([1, 2, np.nan], {}, "finite"),
         (["a"], {}, "sequence of numbers"),
-        ([1, 2], {"xmin": 5}, "largest value is 2"),
+        ([1, 2, 4], {"xmin": 2}, "largest value is 4"),
+        ([1] * 50 + [9] * 5, {}, "three different values, but every value above 0 is 1 or 9"),
+        ([7, 8, 9, 10, 11, 12], {}, "too narrow"),
+        ([1, 2, 4], {"xmax": 3}, "xmax = 3 leaves fewer"),
+        ([1, 2, 4], {"xmax": -1}, "xmax must be"),
+        ([1, 2, 4], {"direction": "in"}, "directed"),
+        ([1, 2, 4], {"bootstrap": 10**9}, "limited to 100,000"),
         ([1, 2], {"xmin": 0}, "xmin must be"),
         ([1.5, 2], {"discrete": True}, "whole numbers"),
     ],

@@ -28,7 +28,8 @@ def quiet_interrupts() -> Iterator[None]:
         nonlocal heard
         if not heard:  # A second Ctrl-C would cut the tidying short.
             heard = True
-            sys.unraisablehook = threading.excepthook = lambda _: None
+            sys.unraisablehook = lambda _: None
+            threading.excepthook = lambda _: None
             raise KeyboardInterrupt
 
     # A shell starts its background jobs with Ctrl-C ignored.

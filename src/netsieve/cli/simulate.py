@@ -9,6 +9,9 @@ import typer
 from netsieve.cli.terminal import AsJson, Seed, progress_bars, show, tell
 from netsieve.errors import InputError, require_count
 
+# Links are streamed in little memory. What needs the whole network has lower limits.
+MOST_ENDS_HELD, MOST_ENDS_AS_JSON = 200_000_000, 10_000_000
+
 
 def simulate(
     alpha: Annotated[
@@ -21,7 +24,13 @@ def simulate(
         int | None, typer.Option(help="With alpha below 0, the number of nodes, in place of theta.")
     ] = None,
     interactions: Annotated[
-        int, typer.Option("--interactions", "--links", "-n", help="Number of interactions.")
+        int,
+        typer.Option(
+            "--interactions",
+            "--links",
+            "-n",
+            help="Number of interactions: up to a billion links if streamed.",
+        ),
     ] = 10_000,
     size: Annotated[int, typer.Option(help="Ends of each interaction.")] = 2,
     directed: Annotated[bool, typer.Option("--directed", help="Give links a direction.")] = False,
@@ -36,6 +45,8 @@ def simulate(
     """Grow a network by the edge-growth model of Crane and Dempsey."""
     from netsieve import io
     from netsieve.growth import simulate_growth, stream_growth
+    from netsieve.growth.simulate import LARGEST_SIZE
+    from netsieve.growth.urn import MAX_ENDS
     from netsieve.streams import seed_from
 
     if population is not None:
@@ -47,12 +58,16 @@ def simulate(
     theta = 1.0 if theta is None else theta
     seed, to_terminal = seed_from(seed), str(output) == "-"
     streams = io.output_format(output) in ("edgelist", "csv")
-    require_count("--interactions", interactions)
+    streams = streams and not (simple or start or (as_json and to_terminal))
+    most = MOST_ENDS_AS_JSON if as_json and to_terminal else MOST_ENDS_HELD
+    size = require_count("--size", size, most=LARGEST_SIZE)
+    require_count("--interactions", interactions, most=(MAX_ENDS if streams else most) // size)
+    io.check_output(output, inputs=[start])
     if directed and size != 2:
         raise InputError("--directed needs interactions with two ends; leave out --size")
     summary: dict[str, Any] = {"alpha": alpha, "theta": theta, "seed": seed}
 
-    if streams and not (simple or start or (as_json and to_terminal)):
+    if streams:
         pieces = stream_growth(alpha, theta, interactions, size=size, rng=seed)
         summary |= {"n_nodes": 0, "n_interactions": 0}
         with progress_bars() as progress:
@@ -65,8 +80,6 @@ def simulate(
 
             io.write_chunks(map(counted, pieces), output, directed=directed)
     else:
-        if start and output.exists() and start.exists() and output.samefile(start):
-            raise InputError(f"{output} is the input; name another file to write")
         network = simulate_growth(
             alpha,
             theta,

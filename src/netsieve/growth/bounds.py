@@ -13,6 +13,7 @@ from scipy.optimize import linprog
 from scipy.special import gammaln
 
 from netsieve.compiled import Floats
+from netsieve.errors import InputError
 from netsieve.tails.histogram import Histogram
 
 MATCHED_DEGREES = np.arange(1, 11)
@@ -34,12 +35,20 @@ def new_node_bounds(degrees: Histogram, reach: float, z: float) -> tuple[int, in
     scaled, target = chances / errors[:, None], (counts + z * z / 4) / errors
     sides, limits = np.vstack((scaled, -scaled)), np.concatenate((target, -target))
     slack = max(z, _least_slack(sides, limits) + 1)
-    fewest = linprog(gains, sides, limits + slack).fun
-    most = -linprog(-gains, sides, limits + slack).fun
+    fewest, most = _least(gains, sides, limits + slack), -_least(-gains, sides, limits + slack)
+    # The coming count varies too. One standard error suffices beside such extreme means.
     return math.floor(max(fewest - math.sqrt(abs(fewest)), 0)), math.ceil(most + math.sqrt(most))
 
 
 def _least_slack(sides: Floats, limits: Floats) -> float:
     """How many standard errors the counts lie from the nearest mixture."""
     cost = np.append(np.zeros(N_RATES), 1)
-    return float(linprog(cost, np.column_stack((sides, -np.ones(len(sides)))), limits).fun)
+    return _least(cost, np.column_stack((sides, -np.ones(len(sides)))), limits)
+
+
+def _least(cost: Floats, sides: Floats, limits: Floats) -> float:
+    """The least `cost @ x` over x ≥ 0 with `sides @ x` ≤ `limits`."""
+    solved = linprog(cost, sides, limits)
+    if solved.fun is None:
+        raise InputError(f"these degrees give no bounds on the new nodes ({solved.message})")
+    return float(solved.fun)

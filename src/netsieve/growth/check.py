@@ -8,7 +8,7 @@ import numpy as np
 
 from netsieve.compiled import Counts, Floats, kernel
 from netsieve.errors import require_count
-from netsieve.growth.history import TIME, History, compare_with_shuffles, history_of
+from netsieve.growth.history import ORDER_NAMES, History, compare_with_shuffles, history_of
 from netsieve.growth.likelihood import Likelihood
 from netsieve.growth.model import expected_survival, population_of
 from netsieve.growth.observed import Data, observe
@@ -21,7 +21,7 @@ from netsieve.workers import Progress, no_progress, thread_map
 
 LEVEL = 0.05
 # A stricter level, since a forecast that follows a trend where there is none loses accuracy.
-ORDER_LEVEL = 0.01
+ORDER_LEVEL = 0.005
 FEWEST_SIMULATIONS, MOST_SIMULATIONS = round(1 / LEVEL) - 1, 100_000
 # Drawing a node's whole degree costs about as much as placing this many ends.
 ENDS_A_NODE = 12
@@ -40,8 +40,8 @@ class GrowthCheck(Result):
         distance times the root of the number of nodes.
     null_statistics : array
         The statistic of each network drawn.
-    order : {"time", "recorded", None}
-        What gave the order: times, the rows, or nothing. The next three are then None.
+    order : {"time", "third column", "recorded", None}
+        What gave the interactions their order. Without one, the next three are None.
     order_p_value : float or None
         The share of shuffles in which nodes arrive as unusually as in the data.
     early_nodes, shuffled_early_nodes : number or None
@@ -65,7 +65,7 @@ class GrowthCheck(Result):
 
     @property
     def order_matters(self) -> bool:
-        """Whether the order of the interactions rejects the model at the 0.01 level."""
+        """Whether the order of the interactions rejects the model at the 0.005 level."""
         return self.order_p_value is not None and self.order_p_value <= ORDER_LEVEL
 
     @property
@@ -82,7 +82,7 @@ class GrowthCheck(Result):
         )
         if self.order is None:
             return f"{degrees} No order in time was tested."
-        order = "The order in time" if self.order == TIME else "The order of the rows"
+        order = ORDER_NAMES[self.order].capitalize()
         if not self.order_matters:
             return f"{degrees} {order} is like a random one (p = {self.order_p_value:.2g})."
         return (
@@ -191,7 +191,9 @@ def run_check(
     of_degrees = GrowthCheck(distance, statistic, p_value, np.array(null), seed)
     if history is None:
         return of_degrees
-    return replace(of_degrees, order=history.order, **compare_with_shuffles(history, seed)._asdict())
+    return replace(
+        of_degrees, order=history.order, **compare_with_shuffles(history, seed)._asdict()
+    )
 
 
 def draw_degrees(

@@ -11,7 +11,7 @@ from netsieve.errors import InputError, require_choice, require_count
 from netsieve.growth.bounds import new_node_bounds
 from netsieve.growth.check import GrowthCheck, require_simulations, run_check
 from netsieve.growth.fit import MOST_DRAWS, central_levels
-from netsieve.growth.history import TIME, History, history_of
+from netsieve.growth.history import ORDER_NAMES, History, history_of
 from netsieve.growth.likelihood import Likelihood
 from netsieve.growth.observed import SIMPLE_GRAPH, Data, observe
 from netsieve.growth.posterior import Posterior
@@ -44,7 +44,7 @@ class Forecast(Result):
         How the forecast was made; see `forecast_nodes`.
     check : GrowthCheck or None
         The tests that chose the method, unless the caller chose it.
-    order : {"time", "recorded", None}
+    order : {"time", "third column", "recorded", None}
         What gave the interactions their order.
     """
 
@@ -82,9 +82,9 @@ class Forecast(Result):
         )
 
     def _how(self) -> str:
-        if self.method == TREND:
-            order = "time" if self.order == TIME else "the order of the rows"
-            return f"the recent trend in {order}, with an interval from backtests on the past"
+        if self.method == TREND and self.order:
+            order = ORDER_NAMES[self.order]
+            return f"the recent trend, by {order}, with an interval from backtests on the past"
         if self.method == BOUNDS:
             return "bounds that hold without the model, if the network does not change with time"
         return "the edge-growth model, which assumes that the network does not change with time"
@@ -166,7 +166,10 @@ def forecast_nodes(
     2015. Efron and Thisted, "Estimating the number of unseen species", Biometrika 63, 1976.
     """
     n_interactions = require_count("n_interactions", n_interactions, least=0)
-    method, simulations = require_choice("method", method, METHODS), require_simulations(simulations)
+    method, simulations = (
+        require_choice("method", method, METHODS),
+        require_simulations(simulations),
+    )
     levels, draws = central_levels(level), require_count("draws", draws, most=MOST_DRAWS)
     data = numbers_or_network(data, casts)
     observed = observe(data, weighted=weighted)

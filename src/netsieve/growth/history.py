@@ -12,7 +12,13 @@ from netsieve.growth.observed import SIMPLE_GRAPH, Data, Observed
 from netsieve.network import Interactions, Network
 from netsieve.streams import stream
 
-TIME, RECORDED, RANDOM = "time", "recorded", "random"
+TIME, COLUMN, RECORDED, RANDOM = "time", "third column", "recorded", "random"
+ORDER_NAMES = {
+    TIME: "the order in time",
+    COLUMN: "the order of the third column",
+    RECORDED: "the order of the rows",
+    RANDOM: "a random order",
+}
 # The test counts the nodes seen after each of these shares of the interactions.
 CUTS = np.array([1, 2, 4, 6, 7]) / 8
 SHUFFLES = 199
@@ -34,13 +40,11 @@ class History(NamedTuple):
     @classmethod
     def of(cls, record: Interactions, sequence: Counts, order: str) -> History:
         """The interactions of `record`, taken as `sequence` lists them."""
-        starts = np.arange(len(record) + 1) * 2 if record.offsets is None else record.offsets
-        sizes = np.diff(starts)[sequence]
-        offsets = np.append(0, np.cumsum(sizes))
-        moves = np.repeat(starts[sequence] - offsets[:-1], sizes)
-        ends = record.ends[np.arange(len(moves)) + moves]
+        record = record.select(sequence)
+        ends = record.ends
+        offsets = np.arange(len(record) + 1) * 2 if record.offsets is None else record.offsets
         first = np.full(ends.max() + 1, len(record))
-        np.minimum.at(first, ends, np.repeat(np.arange(len(record)), sizes))
+        np.minimum.at(first, ends, np.repeat(np.arange(len(record)), np.diff(offsets)))
         return cls(ends, offsets, np.sort(first[first < len(record)]), order)
 
     @property
@@ -72,29 +76,39 @@ def history_of(
         return None
     if ordered is not None and not ordered:
         return None
-    record = data.interactions
-    times = record.times
+    record = data.interactions.positive()
+    times, order = (record.weights, COLUMN) if _ordered_by_column(record) else (record.times, TIME)
     if times is not None and times.dtype.kind in "iufM" and times.min() < times.max():
         # Rows of one time are often sorted by node, so ties are broken at random.
         mixed = stream(0, "ties").permutation(len(record))
-        return History.of(record, mixed[np.argsort(times[mixed], kind="stable")], TIME)
+        return History.of(record, mixed[np.argsort(times[mixed], kind="stable")], order)
     if ordered or not (observed.describes == SIMPLE_GRAPH or _grouped_by_node(record)):
         return History.of(record, np.arange(len(record)), RECORDED)
     return None
 
 
+def _ordered_by_column(record: Interactions) -> bool:
+    """Whether an unnamed third column holds Unix times, or a clock that the rows nearly obey."""
+    if record.times is not None or record.weights is None or record.weights_declared:
+        return False
+    steps = np.diff(record.weights)
+    rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    return record.may_hold_times() or bool(0 < 100 * falls < rises)
+
+
 def _grouped_by_node(record: Interactions) -> bool:
-    """Whether rows that share a node, or a pair, nearly always stand together, as in a sort."""
+    """Whether rows that share a node nearly always stand together, as in a sort."""
     if record.offsets is None:
         source, target = record.pairs().T
-        low, high = np.minimum(source, target), np.maximum(source, target)
-        keys = [source, target, low, high, low.astype(np.int64) << 32 | high]
+        keys = [source, target, np.minimum(source, target), np.maximum(source, target)]
     else:
         keys = [record.ends[record.offsets[:-1]]]
     for key in keys:
-        repeats = len(key) - 1 - np.count_nonzero(np.diff(np.sort(key)))
-        adjacent = np.count_nonzero(np.diff(key) == 0)
-        if repeats and adjacent >= 0.95 * repeats:
+        counts = np.bincount(key)
+        # Sorted rows change node once for each node. Rows in a random order do so far more often.
+        fewest = np.count_nonzero(counts) - 1
+        by_chance = len(key) - counts @ counts / len(key) - fewest
+        if by_chance > 5 and np.count_nonzero(np.diff(key)) - fewest <= by_chance / 20:
             return True
     return False
 

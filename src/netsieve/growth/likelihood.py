@@ -32,8 +32,26 @@ def growth_log_likelihood(alpha: float, theta: float, data: Data, *, casts: bool
     This is equation 3 of Crane and Dempsey, in a form that holds at θ ≤ 0 and α ≤ 0. Nodes are
     named by their order of arrival, and the order of the interactions does not matter.
 
-    >>> round(math.exp(growth_log_likelihood(0.5, 1.0, [1, 1])), 6)
+    Parameters
+    ----------
+    alpha, theta : float
+    data, casts
+        As for `fit_growth`.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> import math, netsieve as ns
+    >>> round(math.exp(ns.growth_log_likelihood(0.5, 1.0, [1, 1])), 6)
     0.75
+
+    References
+    ----------
+    Crane and Dempsey, "Atypical scaling behavior persists in real world interaction networks",
+    2015.
     """
     alpha, theta = require_parameters(alpha, theta)
     likelihood = Likelihood(observe(numbers_or_network(data, casts)).degrees)

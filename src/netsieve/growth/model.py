@@ -62,11 +62,28 @@ def whole_population(alpha: Any, theta: Any, least: int) -> Any:
 def degree_law(alpha: float, degrees: ArrayLike, *, asymptotic: bool = False) -> Floats:
     """The share of nodes with each of `degrees` in a large network, for 0 < α < 1.
 
-    It is α Γ(k − α) / (Γ(1 − α) k!). `asymptotic` gives the paper's α k^−(1 + α) / Γ(1 − α),
-    which holds for large k only.
+    Parameters
+    ----------
+    alpha : float
+    degrees : array of int
+    asymptotic : bool
+        The share is α Γ(k − α) / (Γ(1 − α) k!). True gives the paper's α k^−(1 + α) / Γ(1 − α),
+        which holds for large k only.
 
-    >>> degree_law(0.5, [1, 2, 3]).round(4).tolist()
+    Returns
+    -------
+    array of float
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> ns.degree_law(0.5, [1, 2, 3]).round(4).tolist()
     [0.5, 0.125, 0.0625]
+
+    References
+    ----------
+    Crane and Dempsey, "Atypical scaling behavior persists in real world interaction networks",
+    2015.
     """
     if not isinstance(alpha, Real) or not 0 < alpha < 1:
         raise InputError(f"the degrees have a limiting law only for 0 < alpha < 1, not {alpha!r}")
@@ -85,11 +102,28 @@ def expected_nodes(
 ) -> float:
     """The expected number of nodes after `n_interactions` of `size` ends each.
 
-    `asymptotic` gives the paper's equation 2 in place of the exact value. It needs α > 0, and is
-    poor unless the ends far outnumber θ.
+    Parameters
+    ----------
+    alpha, theta : float
+    n_interactions, size : int
+    asymptotic : bool
+        True gives the paper's equation 2 in place of the exact value. It needs α > 0, and is poor
+        unless the ends far outnumber θ.
 
-    >>> round(expected_nodes(0.5, 1.0, 1), 6)
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> round(ns.expected_nodes(0.5, 1.0, 1), 6)
     1.75
+
+    References
+    ----------
+    Crane and Dempsey, "Atypical scaling behavior persists in real world interaction networks",
+    2015.
     """
     alpha, theta = require_parameters(alpha, theta)
     n_ends = require_count("n_interactions", n_interactions, least=0) * require_count("size", size)

@@ -7,11 +7,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from netsieve.compiled import Counts, Nodes
 from netsieve.errors import InputError
 from netsieve.io import NetworkLike
 from netsieve.network import Graph, Network
-from netsieve.tails.degrees import MAX_ENDS, degrees_of
+from netsieve.tails.degrees import MAX_ENDS, degrees_of, ignored_by_fit
 from netsieve.tails.degrees import count_ends as count_ends
 from netsieve.tails.histogram import Histogram
 
@@ -35,12 +34,12 @@ def observe(data: Data, *, weighted: bool = False) -> Observed:
     degrees = degree_histogram(degrees_of(data, weighted=weighted))
     if not isinstance(data, Network):
         return Observed(degrees, SIMPLE_GRAPH if isinstance(data, Graph) else DEGREES)
-    record = data.interactions
+    record = data.interactions.positive()
     n_links = degrees.values @ degrees.counts / 2
     merged = record.offsets is None and (
-        len(distinct_links(record.pairs(), record.directed)) > (1 - STRAY_REPEATS) * n_links
+        np.count_nonzero(np.diff(np.sort(record.link_keys()))) + 1 > (1 - STRAY_REPEATS) * n_links
     )
-    ignored = ("weights",) if record.weights is not None and not weighted else ()
+    ignored = ignored_by_fit(data, weighted=weighted)
     return Observed(degrees, SIMPLE_GRAPH if merged else PROCESS, ignored)
 
 
@@ -52,13 +51,3 @@ def degree_histogram(degrees: ArrayLike) -> Histogram:
     if histogram.values @ histogram.counts > MAX_ENDS:
         raise InputError(f"the degrees sum to more than the limit of {MAX_ENDS:.1e}")
     return histogram
-
-
-def distinct_links(pairs: Nodes, directed: bool) -> Counts:
-    """One ascending key for each distinct link: its first node times 2³², plus its second."""
-    source, target = pairs.T
-    keys = (source if directed else np.minimum(source, target)).astype(np.int64)
-    keys <<= 32
-    keys |= target if directed else np.maximum(source, target)
-    keys.sort()
-    return keys[np.append(keys[:1] >= 0, keys[1:] != keys[:-1])]

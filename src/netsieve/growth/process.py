@@ -47,9 +47,15 @@ UNMATCHED = 4.0
 class ProcessFit(Result):
     """The process that, after `n_interactions`, leaves a simple graph like the one given.
 
-    `simulate_growth(alpha, theta, n_interactions, simple=True)` draws such a graph. An upper end
-    of ∞ for the interactions means that the data allow more than the simulations reach. Where
-    `matched` is false, no simulated process gave such a graph and the estimates are the nearest.
+    Attributes
+    ----------
+    alpha, theta, n_interactions
+        `simulate_growth(alpha, theta, n_interactions, simple=True)` draws such a graph.
+    alpha_interval, theta_interval, interactions_interval : (float, float) or None
+        Intervals at `level`. An upper end of ∞ for the interactions means that the data allow more
+        than the simulations reach.
+    matched : bool
+        If false, no simulated process gave such a graph, and the estimates are only the nearest.
     """
 
     alpha: float
@@ -106,11 +112,34 @@ def fit_process(
     Merging repeats thins the hubs most, so `fit_growth` on a simple graph does not estimate the
     process behind it. This does, by simulating processes and merging their repeats.
 
-    >>> from netsieve.growth import simulate_growth
-    >>> graph = simulate_growth(0.6, 20.0, 5000, simple=True, rng=1)
-    >>> fit = fit_process(graph, simulations=200, rng=1)
+    Parameters
+    ----------
+    data : network in any form, or degrees
+    casts : bool
+        Casts record the process itself, and are refused.
+    simulations : int
+        The number of processes simulated, from 200 to 100,000.
+    level : float
+        The level of the intervals.
+    rng, workers, progress
+        As for `check_growth`.
+
+    Returns
+    -------
+    ProcessFit
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> graph = ns.simulate_growth(0.6, 20.0, 5000, simple=True, rng=1)
+    >>> fit = ns.fit_process(graph, simulations=200, rng=1)
     >>> fit.n_interactions > graph.n_links
     True
+
+    References
+    ----------
+    Beaumont, Zhang and Balding, "Approximate Bayesian computation in population genetics",
+    Genetics 162, 2002.
     """
     simulations, levels = (
         require_count("simulations", simulations, least=200, most=MOST_SIMULATIONS),

@@ -132,7 +132,7 @@ class GrowthFit(Result):
         sentences = (
             f"Edge growth by {METHODS[self.method]}, on {self.n_ends:,} ends and "
             f"{self.n_nodes:,} nodes: {estimate}.",
-            *([SUMMARY_ONLY] if self.summary_only else self._meaning()),
+            *self._meaning(),
             f"Ignored: {' and '.join(self.ignored)}." if self.ignored else "",
             f"Intervals are at {100 * self.level:g}%, if the model holds."
             if self.level and self.alpha_interval
@@ -141,6 +141,8 @@ class GrowthFit(Result):
         return " ".join(filter(None, sentences))
 
     def _meaning(self) -> list[str]:
+        if self.summary_only:
+            return [SUMMARY_ONLY] if math.isfinite(self.alpha) else []
         unlimited = self.alpha_interval and math.isinf(self.alpha_interval[0])
         return [
             describe_regime(*self._parameters, self.alpha_interval),

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from netsieve.compiled import Counts, Nodes
 from netsieve.errors import InputError, require_count
 from netsieve.growth.model import require_parameters
-from netsieve.growth.observed import distinct_links
 from netsieve.growth.urn import MAX_ENDS, Urn, blocks, require_room
 from netsieve.io import NetworkLike, as_network
 from netsieve.network import Interactions, Network
@@ -20,6 +19,7 @@ from netsieve.streams import RngLike, seed_from, stream
 from netsieve.tails.degrees import count_ends
 
 ENDS_A_PIECE = 1 << 21
+LARGEST_SIZE = 1_000_000
 
 
 def simulate_growth(
@@ -39,13 +39,33 @@ def simulate_growth(
     weight θ + αN. The regimes are 0 < α < 1 with θ > −α; α = 0 with θ > 0; and a population of K
     nodes, α < 0 with θ = −Kα. Nodes are numbered from 0 as they arrive.
 
-    `size` is the number of ends of every interaction, or of each. `directed` links point from
-    their first end to their second. `simple` drops loops and merges repeats. With `start`, the
-    result holds that network's interactions, without weights or times, and then the new ones.
+    Parameters
+    ----------
+    alpha, theta : float
+    n_interactions : int
+        The network may have up to 2³¹ − 1 ends in all.
+    size : int or sequence of int
+        The number of ends of every interaction, up to 1,000,000, or of each.
+    directed : bool, optional
+        Whether links point from their first end to their second. By default as in `start`.
+    simple : bool
+        Whether to drop loops and merge repeats.
+    start : network in any form, optional
+        The result holds its interactions, without weights or times, and then the new ones.
+    rng : int or numpy.random.Generator, optional
 
-    >>> simulate_growth(0.67, 1.0, 1000, rng=1).n_interactions
+    Returns
+    -------
+    Network
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> ns.simulate_growth(0.67, 1.0, 1000, rng=1).n_interactions
     1000
 
+    References
+    ----------
     Crane and Dempsey, "Atypical scaling behavior persists in real world interaction networks",
     2015.
     """
@@ -53,7 +73,7 @@ def simulate_growth(
     n_interactions = require_count("n_interactions", n_interactions, least=0)
     n_new, sizes = _sizes(size, n_interactions)
     start = Network([], Interactions(np.empty(0, np.int32))) if start is None else as_network(start)
-    before = start.interactions
+    before = start.interactions.positive()
     directed = before.directed if directed is None else bool(directed)
     offsets = None
     if sizes is not None or before.offsets is not None:
@@ -86,7 +106,8 @@ def stream_growth(
 ) -> Iterator[Nodes]:
     """The interactions of `simulate_growth` with the same seed, in arrays of `size` columns."""
     alpha, theta = require_parameters(alpha, theta)
-    n_ends = require_count("n_interactions", n_interactions, least=0) * require_count("size", size)
+    size = require_count("size", size, most=LARGEST_SIZE)
+    n_ends = require_count("n_interactions", n_interactions, least=0) * size
     urn, generator = Urn(alpha, theta, n_ends), stream(seed_from(rng), "growth")
     step = max(ENDS_A_PIECE // size, 1) * size
     return (
@@ -98,7 +119,7 @@ def stream_growth(
 def _sizes(size: Any, n_interactions: int) -> tuple[int, Counts | None]:
     """The number of ends, and each interaction's unless all have two."""
     if not isinstance(size, Iterable):
-        n_ends = require_count("size", size) * n_interactions
+        n_ends = require_count("size", size, most=LARGEST_SIZE) * n_interactions
         require_room(n_ends)
         return n_ends, None if size == 2 else np.full(n_interactions, size, np.int64)
     sizes = np.asarray(size if hasattr(size, "dtype") else [require_count("size", n) for n in size])
@@ -115,7 +136,8 @@ def _sizes(size: Any, n_interactions: int) -> tuple[int, Counts | None]:
 
 
 def _merged(record: Interactions) -> Interactions:
-    keys = distinct_links(record.pairs(), record.directed)
+    keys = np.sort(record.link_keys())
+    keys = keys[np.diff(keys, prepend=-1) > 0]
     pairs = np.column_stack(((keys >> 32).astype(np.int32), keys.astype(np.int32)))
     return Interactions(pairs[pairs[:, 0] != pairs[:, 1]].ravel(), directed=record.directed)
 

@@ -26,13 +26,16 @@ class Trajectory(NamedTuple):
     order: str
 
 
-def growth_trajectory(network: Network, *, ordered: bool | None = None, points: int = 80) -> Trajectory:
+def growth_trajectory(
+    network: Network, *, ordered: bool | None = None, points: int = 80
+) -> Trajectory:
     """The growth in order of time, or in a random order where the interactions have none."""
-    total = network.n_interactions
+    record = network.interactions.positive()
+    total = len(record)
     if total < 2:
         raise InputError("a growth curve needs at least two interactions")
     history = history_of(network, observe(network), ordered=ordered) or History.of(
-        network.interactions, stream(0, "trajectory").permutation(total), RANDOM
+        record, stream(0, "trajectory").permutation(total), RANDOM
     )
     steps = np.unique(np.geomspace(1, total, points).round().astype(np.int64))
     nodes = history.nodes_in_first(steps)

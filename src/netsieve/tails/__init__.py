@@ -2,5 +2,6 @@
 
 from netsieve.tails.fit import fit_tail
 from netsieve.tails.result import Rival, TailFit
+from netsieve.tails.tables import as_histogram
 
-__all__ = ["Rival", "TailFit", "fit_tail"]
+__all__ = ["Rival", "TailFit", "as_histogram", "fit_tail"]

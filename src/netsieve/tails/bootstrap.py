@@ -13,6 +13,7 @@ from netsieve.workers import Progress, thread_map
 # Draws are cut at e^LARGEST_LOG times xmin, which only matters for γ within 0.05 of 1.
 LARGEST_LOG = 300.0
 VALUES_A_BATCH = 50_000
+MOST_REPLICATES = 100_000
 
 
 class Resampler:
@@ -23,8 +24,10 @@ class Resampler:
         in_body = data.values < law.xmin
         n_tail = int(data.counts[~in_body].sum())
         # The table ends about where a value is expected under once in two draws.
-        reach = law.xmin * math.expm1(math.log(max(2 * n_tail / law.scale, 1)) / law.gamma)
-        length = int(reach) if law.discrete and law.xmin < 2**52 else 0
+        log_reach = math.log(max(2 * n_tail / law.scale, 1)) / max(law.gamma, 1)
+        length = int(law.xmin * math.expm1(log_reach)) if law.discrete and law.xmin < 2**52 else 0
+        if law.xmax is not None:
+            length = min(length, int(law.xmax - law.xmin))
         table: Floats = np.arange(length, dtype=np.float64) + law.xmin
         self.beyond = law.xmin + len(table)
         self.values = np.append(data.values[in_body], table)
@@ -42,13 +45,23 @@ class Resampler:
 
     def _far(self, size: int, rng: np.random.Generator) -> Floats:
         """Exact draws from the law beyond the table, by rejection from a floored Pareto law."""
-        shape, start = self.law.gamma - 1, self.beyond
-        draws = start * np.exp(np.minimum(rng.standard_exponential(size) / shape, LARGEST_LOG))
+        shape, start, xmax = self.law.gamma - 1, self.beyond, self.law.xmax
+        if xmax is None:
+            logs = np.minimum(rng.standard_exponential(size) / shape, LARGEST_LOG)
+        else:
+            mass = math.expm1(-shape * math.log((xmax + self.law.discrete) / start))
+            logs = np.log1p(mass * rng.random(size)) / -shape
+        draws = start * np.exp(logs)
         if not self.law.discrete:
             return draws
+
+        def excess(k: Floats) -> Floats:
+            """The law's weight at k over that of the floored one, which is monotone in k."""
+            return -shape / (k * np.expm1(-shape * np.log1p(1 / k)))
+
         draws = np.floor(draws)
-        least = start * math.expm1(-shape * math.log1p(1 / start))
-        kept = draws[rng.random(size) < least / (draws * np.expm1(-shape * np.log1p(1 / draws)))]
+        most = excess(np.array([start, xmax or start])).max()
+        kept = draws[rng.random(size) * most < excess(draws)]
         return kept if len(kept) == size else np.append(kept, self._far(size - len(kept), rng))
 
 
@@ -69,7 +82,7 @@ def bootstrap_fits(
         rng = stream(seed, "tail", first)
         fits: list[PowerLaw] = []
         while len(fits) < min(batch_size, replicates - first):
-            if fit := best_power_law(resampler.draw(rng), law.discrete, xmin):
+            if fit := best_power_law(resampler.draw(rng), law.discrete, xmin, law.xmax):
                 fits.append(fit)
         return fits
 

@@ -3,31 +3,68 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, ValuesView
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from netsieve.errors import InputError
-from netsieve.io import as_network, read, read_values_or_network
+from netsieve.io import as_network, read_values, read_values_or_network
 from netsieve.network import Graph, Interactions, Network
 from netsieve.tails.histogram import Histogram
+from netsieve.tails.tables import (
+    REMEDY,
+    as_histogram,
+    names_a_histogram,
+    names_a_value,
+    refuse_counts_as_links,
+)
 
-TABLES = ("edgelist", "csv", "pairs", "pandas", "polars")
-FEWEST_NODES, ROWS_LOOKED_AT = 20, 10_000
+NODE_COLUMNS = ("source", "target", "from", "to", "src", "dst", "sender", "receiver", "node", "id")
 
 
 def numbers_or_network(data: Any, casts: bool = False) -> Any:
-    """One column of numbers as it is, and anything else as a `Network`."""
+    """One column of numbers as it is, a table of counts as a `Histogram`, or else a `Network`."""
     if isinstance(data, Network | Graph | Histogram):
         return data
-    remedy = "pass as_network(data) for links, or the degrees alone"
-    return unless_degree_table(_converted(data, casts), remedy)
+    if isinstance(data, str | os.PathLike):
+        return read_numbers_or_network(data, casts=casts)
+    if names_a_histogram(getattr(data, "columns", None)):
+        return as_histogram(data)
+    converted = _converted(data, casts)
+    if isinstance(converted, Network):
+        refuse_counts_as_links(converted, "pass as_network(data) for links, or the degrees alone")
+    return converted
+
+
+def read_numbers_or_network(path: str | os.PathLike[str], **options: Any) -> Any:
+    """A file's numbers, histogram or network, with the options of `read`."""
+    if options.get("columns") is not None or options.get("casts"):
+        return read_values_or_network(path, **options)
+    try:
+        data = read_values_or_network(path, **options)
+    except InputError as refusal:
+        # To the reader, "count" names a weight, which leaves a link with one end.
+        with suppress(InputError):
+            columns = (read_values(path, **options | {"columns": n}) for n in ("degree", "count"))
+            return Histogram.of_counts(*columns)
+        raise refusal from None
+    if isinstance(data, Network):
+        if names_a_histogram(getattr(data.origin, "end_names", None)):
+            return Histogram.of_counts(*data.labels[data.interactions.pairs()].T)
+        refuse_counts_as_links(
+            data, "give --columns 1,2 (read(file)) for links, or --columns 2 for degrees"
+        )
+    return data
 
 
 def _converted(data: Any, casts: bool) -> Any:
-    if isinstance(data, str | os.PathLike):
-        return read(data, casts=True) if casts else read_values_or_network(data)
+    if hasattr(data, "index") and hasattr(data, "to_frame") and not casts:
+        if data.index.nlevels > 1:
+            return as_network(data)
+        if _counts_values(data):
+            return as_histogram(data)
     if hasattr(data, "__array__"):
         return _from_array(data, casts)
     if casts:
@@ -37,8 +74,8 @@ def _converted(data: Any, casts: bool) -> Any:
         data = dict(data)
     if isinstance(data, Counter):
         raise InputError(
-            "a Counter could hold each node's degree, or how often each degree occurs; "
-            "pass its values() for the first, or its elements() for the second"
+            "a Counter could hold each node's degree, or be a histogram of how often each degree "
+            "occurs; pass its values() for the first, or as_histogram(data) for the second"
         )
     if isinstance(data, Mapping) and not isinstance(data, Set):  # An edge view is both.
         return list(data.values())
@@ -58,7 +95,7 @@ def _from_array(data: Any, casts: bool) -> Any:
 
 
 def _from_rows(rows: Sequence[Any]) -> Any:
-    if not rows or not isinstance(rows[0], Iterable):
+    if not rows or isinstance(rows[0], str) or not isinstance(rows[0], Iterable):
         return rows
     sizes = {len(row) for row in rows if _is_row(row)}
     if sizes == {1}:
@@ -66,6 +103,10 @@ def _from_rows(rows: Sequence[Any]) -> Any:
     # Rows of two are links, and rows of three are links with a weight.
     if sizes <= {2} or sizes == {3}:
         return as_network(rows)
+    if len(rows) == 2 and all(isinstance(row, np.ndarray) for row in rows):
+        raise InputError(
+            f"two arrays could be a histogram, or two casts; {REMEDY}, or else casts=True"
+        )
     if len(sizes) == 1 or sizes == {2, 3}:
         raise InputError(
             f"rows of {' or '.join(map(str, sorted(sizes)))} could be casts, or links with more "
@@ -78,21 +119,18 @@ def _is_row(item: Any) -> bool:
     return isinstance(item, list | tuple | set | np.ndarray)
 
 
-def unless_degree_table(data: Any, remedy: str) -> Any:
-    """Refuse a table that names each node once beside a small count, which seldom holds links."""
-    if not isinstance(data, Network) or getattr(data.origin, "format", None) not in TABLES:
-        return data
-    if data.interactions.offsets is None:
-        nodes, beside = data.interactions.pairs()[:ROWS_LOOKED_AT].T
-        counts = [str(label) for label in data.labels[np.unique(beside)]]
-        if (
-            FEWEST_NODES <= len(nodes) == len(np.unique(nodes))
-            and 1 < len(counts) <= len(nodes) / 2
-            and all(count.isdecimal() for count in counts)
-            and data.labels[beside].astype(float).mean() < len(nodes) / 10 + 3
-        ):
-            raise InputError(f"these rows could be links, or nodes with their degrees; {remedy}")
-    return data
+def _counts_values(series: Any) -> bool:
+    """Whether a pandas Series is a histogram. `value_counts` also gives the degrees of nodes."""
+    if series.index.dtype.kind not in "iuf" or str(series.index.name).lower() in NODE_COLUMNS:
+        return False
+    if names_a_value(series.index.name):
+        return True
+    if series.name in ("count", "proportion"):
+        raise InputError(
+            "this result of value_counts() could be a histogram, or each node's degree; "
+            "pass as_histogram(data) for the first, or data.to_numpy() for the second"
+        )
+    return False
 
 
 def _network_of_casts(casts: Iterable[Iterable[Any]]) -> Network:

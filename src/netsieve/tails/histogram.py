@@ -10,6 +10,9 @@ from numpy.typing import ArrayLike
 from netsieve.compiled import Counts, Floats
 from netsieve.errors import InputError
 
+# The bootstrap and the growth model draw a number for each value.
+MAX_COUNT = 2**31 - 1
+
 
 class Histogram(NamedTuple):
     """Distinct positive values in ascending order, and how often each occurs."""
@@ -18,8 +21,10 @@ class Histogram(NamedTuple):
     counts: Counts
 
     @classmethod
-    def of(cls, data: ArrayLike, name: str = "values") -> Histogram:
+    def of(cls, data: ArrayLike | Histogram, name: str = "values") -> Histogram:
         """The histogram of a user's numbers, without the zeros."""
+        if isinstance(data, Histogram):
+            return data
         if isinstance(data, np.ma.MaskedArray):
             data = data.compressed()
         try:
@@ -44,6 +49,22 @@ class Histogram(NamedTuple):
             return cls.of(numbers.astype(np.float64), name)
         return histogram
 
+    @classmethod
+    def of_counts(cls, values: ArrayLike, counts: ArrayLike) -> Histogram:
+        """The histogram in which each of `values` occurs as often as `counts` says."""
+        try:
+            numbers, times = np.asarray(values, np.float64), np.asarray(counts, np.float64)
+        except (TypeError, ValueError, OverflowError) as error:
+            raise InputError(f"a histogram must hold numbers only ({error})") from None
+        if not ((times >= 0) & (times == np.floor(times))).all():
+            raise InputError("a histogram's counts must be whole numbers of at least 0, not shares")
+        if times.sum() > MAX_COUNT:
+            raise InputError(f"a histogram is limited to {MAX_COUNT:,} values in all")
+        distinct = cls.of(numbers[times > 0]).values
+        kept = (numbers > 0) & (times > 0)
+        totals = np.bincount(np.searchsorted(distinct, numbers[kept]), times[kept])
+        return cls(distinct, totals.astype(np.int64))
+
     @property
     def size(self) -> int:
         """The number of values, with repeats."""
@@ -58,6 +79,11 @@ class Histogram(NamedTuple):
         """The part from `least` upwards."""
         first = np.searchsorted(self.values, least)
         return Histogram(self.values[first:], self.counts[first:])
+
+    def at_most(self, most: float) -> Histogram:
+        """The part up to `most`."""
+        last = np.searchsorted(self.values, most, side="right")
+        return Histogram(self.values[:last], self.counts[:last])
 
     def survival(self) -> Floats:
         """The share of the data at or above each value."""

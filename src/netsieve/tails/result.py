@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from netsieve.compiled import Floats
 from netsieve.results import Result, Row, format_cell
 from netsieve.tails.histogram import Histogram
-from netsieve.tails.search import zeta_scale
+from netsieve.tails.search import PowerLaw
 
 LEVEL = 0.1
 FEW_VALUES = 50
@@ -39,24 +39,46 @@ class Rival:
 class TailFit(Result):
     """A power law with exponent `gamma`, fitted to the `n_tail` values from `xmin` upwards.
 
-    `n_values` counts the values above 0. `distance` is the Kolmogorov-Smirnov distance.
-    `standard_error` takes xmin as known; `bootstrap_error` includes the search for it. That,
-    `p_value` and `seed` are None without a bootstrap.
+    Attributes
+    ----------
+    gamma, xmin : float
+        The exponent, and the least value that it describes.
+    xmax : float or None
+        The upper bound that was given. The `n_above` values beyond it are left out.
+    n_tail, n_values : int
+        The number of values in the fit, and of all values above 0 and within the bound.
+    direction : {"in", "out", None}
+        Which of a directed network's degrees were fitted.
+    distance : float
+        The Kolmogorov-Smirnov distance from the tail to the law.
+    standard_error, bootstrap_error : float
+        The error of `gamma` with xmin taken as known, and with the search for xmin included.
+    p_value : float or None
+        Under 0.1 it rejects the power law. It, `bootstrap_error` and `seed` need a bootstrap.
+    rivals : tuple of Rival
+        Comparisons with other laws, if asked for.
+    ignored : tuple of str
+        What the network holds that its degrees leave out.
     """
 
     gamma: float
     xmin: float
+    xmax: float | None
     standard_error: float
     distance: float
     n_tail: int
     n_values: int
+    n_above: int
+    direction: str | None
     discrete: bool
     p_value: float | None
     bootstrap_error: float | None
     replicates: int
     seed: int | None
     rivals: tuple[Rival, ...]
+    ignored: tuple[str, ...]
     _histogram: Histogram
+    _law: PowerLaw
 
     @property
     def histogram(self) -> Histogram:
@@ -66,24 +88,26 @@ class TailFit(Result):
     def survival(self, values: ArrayLike) -> Floats:
         """The fitted share of all the data at or above each of `values`, which are in the tail."""
         x = np.atleast_1d(np.asarray(values, np.float64))
-        share = self.n_tail / self.n_values * (x / self.xmin) ** (1 - self.gamma)
-        if not self.discrete:
-            return share
-        scales = np.array([zeta_scale(self.gamma, start) / start for start in (self.xmin, *x)])
-        return share * scales[1:] / scales[0]
+        return self.n_tail / self.n_values * self._law.survival(x)
 
     def headline(self) -> str:
+        name = f"Tail of the {self.direction}-degrees" if self.direction else "Tail"
+        bound = "" if self.xmax is None else f" to xmax = {format_cell(self.xmax)}"
         sentences = [
-            f"Tail: γ = {self.gamma:.4f} ± {self.standard_error:.4f} from xmin = "
-            f"{format_cell(self.xmin)}, on {self.n_tail:,} of {self.n_values:,} "
+            f"{name}: γ = {self.gamma:.4f} ± {self.standard_error:.4f} from xmin = "
+            f"{format_cell(self.xmin)}{bound}, on {self.n_tail:,} of {self.n_values:,} "
             f"{'whole' if self.discrete else 'real'} values."
         ]
+        if self.n_above:
+            sentences.append(f"Values above xmax are left out ({self.n_above:,} in all).")
         if self.n_tail < FEW_VALUES:
             sentences.append("So few values say little about the shape of the tail.")
         if self.p_value is not None:
             verdict = "rejected" if self.p_value < LEVEL else "not rejected"
             evidence = f"p = {self.p_value:.2g}, {self.replicates:,} replicates"
             sentences.append(f"A power law is {verdict} ({evidence}).")
+        if self.ignored:
+            sentences.append(f"Ignored: {' and '.join(self.ignored)}.")
         return " ".join(sentences)
 
     def rows(self) -> list[Row]:

@@ -18,10 +18,14 @@ _BERNOULLI = (
     -691 / 1307674368000,
     1 / 74724249600,
 )
+# Two values are fitted exactly by some exponent, whatever law they came from.
+FEWEST_VALUES = 3
+# A bounded law's sums are differences of terms that have a pole at γ = 1.
+POLE_MARGIN = 1e-4
 
 
 class PowerLaw(NamedTuple):
-    """A fitted law. `scale` is xmin^γ ζ(γ, xmin), or xmin / (γ − 1) for real values."""
+    """A fitted law. `scale` is the sum, or the integral, of (x / xmin)^−γ from xmin to xmax."""
 
     gamma: float
     xmin: float
@@ -29,25 +33,39 @@ class PowerLaw(NamedTuple):
     scale: float
     information: float
     discrete: bool
+    xmax: float | None = None
 
     def log_density(self, values: Floats) -> Floats:
         return -self.gamma * np.log(values / self.xmin) - math.log(self.scale)
 
+    def survival(self, values: Floats) -> Floats:
+        """The chance of a value at or above each of `values`, which are at least xmin."""
+        stop = _stop(self.xmax, self.discrete)
+        values = np.minimum(values, stop or math.inf)
+        sums = [_moments(self.gamma, x, stop, self.discrete)[0] for x in values.tolist()]
+        return np.exp(self.log_density(values)) * sums
 
-def best_power_law(data: Histogram, discrete: bool, xmin: float | None) -> PowerLaw | None:
-    """The fit from `xmin`, or from the best one. None if the tail has under two distinct values."""
+
+def best_power_law(
+    data: Histogram, discrete: bool, xmin: float | None, xmax: float | None = None
+) -> PowerLaw | None:
+    """The fit from `xmin`, or from the best one. None if the tail has too few distinct values."""
     values, counts = data if xmin is None else data.at_least(xmin)
-    if len(values) < 2:
+    if len(values) < FEWEST_VALUES:
         return None
     if xmin is not None and values[0] > xmin:
         values, counts = np.append(xmin, values), np.append(0, counts)
-    n_candidates = len(values) - 1 if xmin is None else 1
-    return PowerLaw(*_scan(values, counts, discrete, n_candidates), discrete)
+    n_candidates = len(values) - FEWEST_VALUES + 1 if xmin is None else 1
+    if xmax is not None:
+        # Just under the bound, any law looks like a power law.
+        n_candidates = min(n_candidates, max(int(np.searchsorted(values, xmax / 2, "right")), 1))
+    found = _scan(values, counts, discrete, n_candidates, _stop(xmax, discrete))
+    return PowerLaw(*found, discrete, xmax)
 
 
-def zeta_scale(gamma: float, start: float) -> float:
-    """start^γ ζ(γ, start), which stays in range where ζ itself underflows."""
-    return _zeta_moments(gamma, float(start))[0]
+def _stop(xmax: float | None, discrete: bool) -> float | None:
+    """Where the part that a bound cuts off starts."""
+    return None if xmax is None else xmax + discrete
 
 
 @subroutine
@@ -58,7 +76,7 @@ def _zeta_moments(gamma: float, start: float) -> tuple[float, float, float]:
     """
     total = first = second = t = 0.0
     k, term = start, 1.0
-    while k < gamma + 10.0:
+    while k < abs(gamma) + 10.0:
         total += term
         first += term * t
         second += term * t * t
@@ -107,9 +125,58 @@ def _discrete_exponent(mean_log: float, xmin: float) -> tuple[float, float, floa
     return gamma, total, variance
 
 
+@subroutine
+def _moments(
+    gamma: float, start: float, stop: float | None, discrete: bool
+) -> tuple[float, float, float]:
+    """The sums of `_zeta_moments`, or the integrals, from `start` to just before `stop`.
+
+    The formulas continue analytically to γ < 1, where a bounded law still exists.
+    """
+    total, first, second = _endless_moments(gamma, start, discrete)
+    if stop is not None:
+        t = math.log(stop / start)
+        weight = math.exp(-gamma * t)
+        cut, cut_first, cut_second = _endless_moments(gamma, stop, discrete)
+        total -= weight * cut
+        first -= weight * (cut_first + t * cut)
+        second -= weight * (cut_second + t * (2.0 * cut_first + t * cut))
+    return total, first, second
+
+
+@subroutine
+def _endless_moments(gamma: float, start: float, discrete: bool) -> tuple[float, float, float]:
+    if discrete:
+        return _zeta_moments(gamma, start)
+    pole = 1.0 / (gamma - 1.0)
+    return start * pole, start * pole * pole, 2.0 * start * pole * pole * pole
+
+
+@subroutine
+def _bounded_exponent(
+    mean_log: float, xmin: float, stop: float, discrete: bool, endless_gamma: float
+) -> tuple[float, float, float]:
+    """As `_discrete_exponent`, with bisection as a guard. A bound only lowers the exponent."""
+    low, high = 1.0 - 200.0 / math.log(stop / xmin), endless_gamma
+    gamma, step, total, variance = high, 0.0, 1.0, 1.0
+    for _ in range(100):
+        gamma = gamma + step if low <= gamma + step <= high else 0.5 * (low + high)
+        at_pole = abs(gamma - 1.0) < POLE_MARGIN
+        if at_pole:
+            gamma = 1.0 + math.copysign(POLE_MARGIN, gamma - 1.0)
+        total, first, second = _moments(gamma, xmin, stop, discrete)
+        mean = first / total
+        variance = second / total - mean * mean
+        step = (mean - mean_log) / variance
+        if abs(step) < (2.0 * POLE_MARGIN if at_pole else 1e-8):
+            break
+        low, high = (gamma, high) if mean > mean_log else (low, gamma)
+    return gamma, total, variance
+
+
 @kernel
 def _scan(
-    values: Floats, counts: Counts, discrete: bool, n_candidates: int
+    values: Floats, counts: Counts, discrete: bool, n_candidates: int, stop: float | None
 ) -> tuple[float, float, float, float, float]:
     """The exact least Kolmogorov-Smirnov distance over the first `n_candidates` values as xmin.
 
@@ -143,6 +210,8 @@ def _scan(
                 gamma, scale, information = _discrete_exponent(mean_log, xmin)
             else:
                 gamma, scale, information = 1.0 + 1.0 / mean_log, xmin * mean_log, mean_log**2
+            if stop is not None:
+                gamma, scale, information = _bounded_exponent(mean_log, xmin, stop, discrete, gamma)
             spans[0], spans[1], spans[2], spans[3] = i - 1.0, size, 1.0, 0.0
             head, tail, distance = 0, 4, 0.0
             while head < tail and distance < best[2]:
@@ -156,7 +225,10 @@ def _scan(
                     continue
                 j = witness if low < witness < high else (low + high) // 2
                 density = math.exp(-gamma * math.log(values[j] / xmin)) / scale
-                if discrete:
+                if stop is not None:
+                    from_here = density * _moments(gamma, values[j], stop, discrete)[0]
+                    beyond = from_here - density * discrete
+                elif discrete:
                     from_here = density * _zeta_moments(gamma, values[j])[0]
                     beyond = from_here - density
                 else:
