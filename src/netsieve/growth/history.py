@@ -14,7 +14,7 @@ from netsieve.streams import stream
 
 TIME, COLUMN, RECORDED, RANDOM = "time", "third column", "recorded", "random"
 ORDER_NAMES = {
-    TIME: "the order in time",
+    TIME: "the order of time",
     COLUMN: "the order of the third column",
     RECORDED: "the order of the rows",
     RANDOM: "a random order",
