@@ -5,7 +5,7 @@ from functools import partial
 
 import netsieve as ns
 from benchmarks.timing import best_time, data_file, report, run_process
-from netsieve.growth.observed import count_ends
+from netsieve.tails.degrees import count_ends
 
 
 def main():

@@ -1,10 +1,11 @@
 """Coverage of the growth model's intervals, calibration of its test, and forecast scores.
 
-Run `python -m benchmarks.growth_accuracy [coverage] [calibration] [process] [forecasts]`.
+Run `python -m benchmarks.growth_accuracy [coverage] [calibration] [process] [forecasts] [merged]`.
 """
 
 import sys
 from collections import Counter
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,15 @@ from benchmarks.timing import data_file, report
 from netsieve import growth, tails
 
 SETTINGS = [(0.67, 1.0), (0.25, 10.0), (0.85, -0.6), (0.5, 500.0), (0.0, 50.0), (-0.5, 250.0)]
+SIMPLE_GRAPHS = [
+    "ca-HepTh.txt.gz",
+    "pgp.net",
+    "p2p-Gnutella06.txt.gz",
+    "email-Enron.txt.gz",
+    "facebook_combined.txt.gz",
+    "wiki-Vote.txt.gz",
+    "power.gml.gz",
+]
 LOGS = {
     "CollegeMsg": ("interactions/CollegeMsg.txt.gz", "source=1,target=2,time=3"),
     "email-Eu-core": ("interactions/email-Eu-core-temporal.txt.gz", "source=1,target=2,time=3"),
@@ -38,7 +48,7 @@ def coverage(networks=500, n=5000):
             if len(degrees) == 1:  # With θ near −α one node can take every end, and has no fit.
                 continue
             bayes = growth.fit_growth(degrees, method="bayes", draws=1)
-            ahead = growth.forecast_nodes(degrees, n, draws=1000, rng=seed)
+            ahead = growth.forecast_nodes(degrees, n, method="model", draws=1000, rng=seed)
             hits.append(
                 (
                     covers(growth.fit_growth(degrees).alpha_interval, alpha),
@@ -102,7 +112,7 @@ def score_forecasts(name, logs, reach=1.0):
             past = ns.Network(np.arange(pairs.max() + 1), record)
             truth = len(np.unique(pairs[: known + ahead])) - len(np.unique(pairs[:known]))
             options = {"draws": 1000, "rng": seed, "workers": 1}
-            chosen = growth.forecast_nodes(past, ahead, **options)
+            chosen = growth.forecast_nodes(past, ahead, method="auto", **options)
             model = growth.forecast_nodes(past, ahead, method="model", **options)
             rows.append((truth, chosen, model))
     methods = Counter("withheld" if chosen.withheld else chosen.method for _, chosen, _ in rows)
@@ -134,8 +144,29 @@ def forecasts(repeats=4, reach=1.0):
     score_forecasts("the model itself", [(pairs, None) for pairs in grown], reach)
 
 
+def merged(samples=5):
+    """Forecasts of a simple graph's other nodes from a random share of its links."""
+    rng = np.random.default_rng(0)
+    graphs = [ns.read(data_file(f"networks/{name}")).graph.links() for name in SIMPLE_GRAPHS]
+    for share in (0.15, 0.5):
+        errors, hits, model_hits = [], 0, 0
+        for links in graphs * samples:
+            seen = rng.permutation(links)[: int(share * len(links))]
+            truth = len(np.unique(links)) - len(np.unique(seen))
+            ask = partial(growth.forecast_nodes, seen, len(links) - len(seen), draws=500, rng=rng)
+            ahead = ask(method="auto", workers=1)
+            hits += covers(ahead.interval, truth)
+            model_hits += covers(ask(method="model").interval, truth)
+            errors += [] if ahead.withheld else [abs(ahead.new_nodes / truth - 1)]
+        total = f"of {len(graphs) * samples}"
+        report(f"From {share:.0%} of the links: covered", hits, total)
+        report(f"From {share:.0%} of the links: covered by the model alone", model_hits, total)
+        report(f"From {share:.0%} of the links: numbers given", len(errors), total)
+        report(f"From {share:.0%} of the links: their mean error", 100 * np.mean(errors), "%")
+
+
 def main():
-    parts = {part.__name__: part for part in (coverage, calibration, process, forecasts)}
+    parts = {part.__name__: part for part in (coverage, calibration, process, forecasts, merged)}
     for name in sys.argv[1:] or parts:
         parts[name]()
 

@@ -59,7 +59,7 @@ def test_folded_returns_keep_their_weights():
     urn, rng = Urn(0.5, 1.0, 200_000, degrees.ravel()), np.random.default_rng(6)
     drawn = np.bincount(urn.fill(np.empty(20_000, np.int32), rng), minlength=18)[:18]
     assert drawn / 20_000 == pytest.approx(degrees.ravel() / degrees.sum(), abs=0.012)
-    assert len(Urn(0.5, 1.0, 2**31 - 1).recent) == 2**24
+    assert len(Urn(0.5, 1.0, 2**31 - 1).recent) == 2**25
 
 
 def test_stream_gives_the_same_network(monkeypatch):

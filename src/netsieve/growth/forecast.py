@@ -133,9 +133,9 @@ def forecast_nodes(
     method : {"auto", "model", "trend", "bounds"}
         "model" is the edge-growth model's posterior predictive distribution. "trend" follows the
         recent arrival of nodes, with an interval from backtests. "bounds" gives the range that
-        holds for any rates of the nodes, and the model's number only within it. "auto" runs
-        `check_growth`, and takes the trend if the order matters, the bounds if only the degrees
-        reject the model, and otherwise the model.
+        holds for any rates of the nodes. "auto" runs
+        `check_growth`, and takes the trend if the order matters, the bounds if the degrees
+        reject the model or links do not repeat, and otherwise the model.
     ordered : bool, optional
         As for `check_growth`. Give False to ask about interactions that a sample left out.
     size : int, optional
@@ -180,11 +180,14 @@ def forecast_nodes(
     more_ends = _draw_coming_ends(data, n_interactions, size, draws, generator)
 
     history = check = None
+    merged = observed.describes == SIMPLE_GRAPH
     if method in (AUTO, TREND):
         history = history_of(data, observed, weighted=weighted, ordered=ordered)
     if method == AUTO:
         check = run_check(likelihood, history, simulations, seed, workers, progress)
-        method = TREND if check.order_matters else BOUNDS if check.degrees_rejected else MODEL
+        # The model's intervals fail on merged links, even where its test does not notice.
+        doubted = check.degrees_rejected or merged
+        method = TREND if check.order_matters else BOUNDS if doubted else MODEL
     if method == TREND:
         outlook = _by_trend(history, more_ends, levels, generator)
     else:
@@ -192,7 +195,7 @@ def forecast_nodes(
     if method == BOUNDS:
         # A test that only just rejects is often wrong, and then the model's number is good.
         refuted = check is None or check.statistic > check.null_statistics.max()
-        outlook = _within_bounds(outlook, likelihood, more_ends, levels, refuted)
+        outlook = _within_bounds(outlook, likelihood, more_ends, levels, refuted, merged)
     return Forecast(
         new_nodes=outlook.new_nodes,
         interval=outlook.interval,
@@ -257,17 +260,18 @@ def _within_bounds(
     more_ends: Counts,
     levels: tuple[float, ...],
     refuted: bool,
+    merged: bool,
 ) -> _Outlook:
     reach = float(more_ends.mean()) / likelihood.n_ends
     bounds = new_node_bounds(likelihood.degrees, reach, float(ndtri(levels[-1])))
     low, high = np.minimum(bounds, more_ends.max()).tolist()
-    number = modelled.new_nodes
     if refuted and reach > FAR_REACH and high > WIDE_FACTOR * low:
         reason = "the model does not fit, and without it the data say little about so long a span"
         return _Outlook(None, (low, high), withheld=reason)
-    # Where even the bounds rule the model's number out, their middle is the safer one.
-    inside = number is not None and low <= number <= high
-    return _Outlook(number if inside else (low + high) / 2, (low, high))
+    # The bounds' ends are extreme cases, so a refuted model's number is held to their middle half.
+    # On merged links it is worth nothing, and their very middle is taken.
+    margin = (high - low) / (2 if merged else 4) if refuted else 0
+    return _Outlook(min(max(modelled.new_nodes or 0.0, low + margin), high - margin), (low, high))
 
 
 def draw_arrivals(

@@ -10,7 +10,7 @@ from netsieve.growth.model import population_of
 
 MAX_ENDS = 2**31 - 1
 BLOCK = 1 << 16
-ENDS_A_FOLD = 1 << 24
+ENDS_A_FOLD = 1 << 25
 # The guide names the node of every 2^GUIDE_BITS-th folded return, which shortens the search.
 GUIDE_BITS = 9
 
