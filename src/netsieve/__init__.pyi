@@ -8,10 +8,14 @@ from .estimates import DegreeDistribution as DegreeDistribution
 from .estimates import Estimate as Estimate
 from .estimates import Estimates as Estimates
 from .estimates import estimate as estimate
+from .groups import AssessedGroup as AssessedGroup
+from .groups import Assessment as Assessment
+from .groups import Comparison as Comparison
 from .groups import Group as Group
 from .groups import Groups as Groups
 from .groups import Pair as Pair
 from .groups import PublishedSettings as PublishedSettings
+from .groups import assess_groups as assess_groups
 from .groups import extract_groups as extract_groups
 from .groups import score_pair as score_pair
 from .growth import Forecast as Forecast
@@ -41,6 +45,7 @@ from .network import Interactions as Interactions
 from .network import Network as Network
 from .papers.reproduction import Reproduction as Reproduction
 from .report.page import write_report as write_report
+from .results import Table as Table
 from .sampling import SAMPLERS as SAMPLERS
 from .sampling import Sample as Sample
 from .sampling import sample as sample
@@ -48,6 +53,7 @@ from .studies.compare import studentized_residuals as studentized_residuals
 from .studies.planted import planted_network as planted_network
 from .studies.result import Study as Study
 from .tails import TailFit as TailFit
+from .tails import as_histogram as as_histogram
 from .tails import fit_tail as fit_tail
 
 __version__: str

@@ -1,8 +1,9 @@
 """Run kernels on several cores, and tell a caller how far the work is."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
@@ -13,6 +14,10 @@ Progress: TypeAlias = Callable[[str, int, int | None], None]
 
 Mapper: TypeAlias = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
+MOST_WORKERS = 1024
+# Tasks are handed out only so far ahead, which keeps memory flat however many there are.
+TASKS_AHEAD = 16
+
 
 def no_progress(stage: str, done: int, total: int | None) -> None:
     """The default `Progress`: tell nobody."""
@@ -21,7 +26,7 @@ def no_progress(stage: str, done: int, total: int | None) -> None:
 def count_workers(workers: int | None) -> int:
     """The number of threads to use: every core this process may run on, unless told."""
     if workers is not None:
-        return require_count("workers", workers)
+        return require_count("workers", workers, most=MOST_WORKERS)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -33,7 +38,17 @@ def thread_map(workers: int | None) -> Iterator[Mapper]:
         yield map
         return
     pool = ThreadPoolExecutor(threads)
+
+    def ordered_map(task: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        waiting: deque[Future[Any]] = deque()
+        for item in items:
+            waiting.append(pool.submit(task, item))
+            if len(waiting) > TASKS_AHEAD * threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+
     try:
-        yield pool.map
+        yield ordered_map
     finally:
         pool.shutdown(cancel_futures=True)

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from netsieve.groups.random_graphs import gnm
+from netsieve.groups.paper.random_graphs import gnm
 from netsieve.network import Interactions, Network
 
 # The numbers of nodes in S only, in both, and in T only, and the density of links between S and T.

@@ -1,4 +1,4 @@
-"""Extract the groups of a network, after Šubelj, Blagus and Bajec."""
+"""Find the groups of a network."""
 
 from collections.abc import Callable, Iterable, Iterator
 from numbers import Real
@@ -6,20 +6,22 @@ from typing import Any
 
 import numpy as np
 
+from netsieve.compiled import Flags
 from netsieve.errors import InputError, require_choice, require_count
-from netsieve.groups.null_grid import GridNull
-from netsieve.groups.nulls import ModelNull, Null, PublishedNull
-from netsieve.groups.objective import IN_S, IN_T
-from netsieve.groups.published import PublishedSettings
-from netsieve.groups.random_graphs import degree_model, growth_model
-from netsieve.groups.result import Group, Groups, Pair
-from netsieve.groups.rounds import Extraction, calibrated_groups, pair_of, published_groups
+from netsieve.groups.choosing import Finder
+from netsieve.groups.describing import chosen_groups, taken_groups
+from netsieve.groups.judging.evidence import REAL_EVIDENCE, Judge
+from netsieve.groups.pairs import Pairs
+from netsieve.groups.paper.published import PublishedSettings
+from netsieve.groups.paper.rounds import Taken, published_pairs, strong_pairs
+from netsieve.groups.result import Group, Groups
 from netsieve.io import NetworkLike, as_network
+from netsieve.network import Network
 from netsieve.streams import RngLike, seed_from
-from netsieve.workers import Mapper, Progress, no_progress, thread_map
+from netsieve.workers import Progress, no_progress, thread_map
 
 PROTOCOLS = ("calibrated", "published")
-NULLS = ("random", "degrees", "growth")
+NULLS = ("degrees", "random", "growth", "none")
 MOST_EFFORT = 1000
 
 
@@ -28,34 +30,57 @@ def extract_groups(
     *,
     protocol: str = "calibrated",
     max_groups: int | None = None,
-    null: str | None = "random",
+    null: str | None = "degrees",
     refine: bool | None = None,
     effort: float = 1.0,
+    use_direction: bool = False,
+    use_weights: bool = False,
     published: PublishedSettings | None = None,
     workers: int | None = None,
     rng: RngLike = None,
     progress: Progress = no_progress,
 ) -> Groups:
-    """Find the communities, modules and mixtures of a network, strongest first.
+    """Find the communities, modules, cores and mixtures of a network that are not chance.
 
-    A group is a set of nodes S with the set T that it links to. Each round finds the pair with
-    the highest W (see `score_pair`), stops if random graphs do as well, and otherwise removes the
-    links between S and T. Groups may overlap and nest.
+    A group is a set of nodes S with the set T that it links to. Groups may overlap and nest, and
+    a node may belong to none. At most 1 in 100 networks without structure gives any.
 
-    Args:
-        network: The network. Direction, weights, loops and repeats are ignored.
-        protocol: "calibrated" searches hard, tests at a true 1% level and then reads each
-            group's shape. "published" is the paper's search and test, for reproducing it.
-        max_groups: Stop after this many groups.
-        null: The random graphs to beat. "random" is G(n, m); "degrees" keeps every degree;
-            "growth" is the fitted edge-growth model; None tests nothing.
-        refine: Whether to read the shape. By default the calibrated protocol does.
-        effort: Scales the calibrated search, in the network and in its null alike.
-        published: The settings of the published protocol.
-        workers: The number of threads, by default one a core. It never changes the result.
-        rng: A seed or a NumPy generator.
-        progress: Called with the number of groups so far. An error that it raises ends the work.
+    Parameters
+    ----------
+    network : network, path, graph, matrix, pairs or data frame
+        A two-mode network, and a crawl with unvisited ends, are tested as such.
+    protocol : {"calibrated", "published"}
+        "published" is the search and test of Blagus et al., for reproducing their paper.
+    max_groups : int, optional
+        Return only so many, the strongest first.
+    null : {"degrees", "random", "growth", None}
+        What chance means: random graphs with the same degrees, or only with as many links. The
+        edge-growth model is random given its degrees, so "growth" is the same as "degrees". None
+        also returns what fails the test. The published protocol has its own null.
+    refine : bool, optional
+        False gives the pairs that maximize W (see `score_pair`), removing the links of each.
+    effort : float
+        Each unit above 1 adds a search, up to 1,000. The joint score never falls with it.
+    use_direction : bool
+        Find senders S and their receivers T, given the in- and out-degrees.
+    use_weights : bool
+        Find groups that are heavy as well as dense. Repeated links add up.
+    published : PublishedSettings, optional
+        The settings of the published protocol.
+    workers : int, optional
+        The number of threads, by default one a core. It never changes the result.
+    rng : int or numpy.random.Generator, optional
+        The source of randomness.
+    progress : callable, optional
+        Called now and then with the number of groups so far. An error that it raises ends the work.
 
+    Returns
+    -------
+    Groups
+        The top level by falling evidence, and then the groups inside those.
+
+    Examples
+    --------
     >>> import netsieve as ns
     >>> ring = [(i, (i + 1) % 200) for i in range(200)]
     >>> clique = [(u, v) for u in range(0, 200, 25) for v in range(0, u, 25)]
@@ -63,86 +88,102 @@ def extract_groups(
     >>> group.kind, group.S
     ('community', (0, 25, 50, 75, 100, 125, 150, 175))
 
+    References
+    ----------
     Blagus, Šubelj, Weiss and Bajec, "Sampling promotes community structure in social and
-    information networks", section 3.
+    information networks", arXiv:1504.03097, section 3.
     """
+    protocol, null = require_choice("protocol", protocol, PROTOCOLS), checked_null(null)
+    seeks_w = protocol == "published" or (refine is not None and not refine)
+    _check_options(protocol, null, refine, effort, published)
+    if seeks_w and (use_direction or use_weights):
+        raise InputError("the searches for W cannot use direction or weights; the default one can")
     network = as_network(network)
-    protocol = require_choice("protocol", protocol, PROTOCOLS)
-    null = None if null is None else require_choice("null", null, NULLS)
-    if not isinstance(effort, Real) or not 0 < effort <= MOST_EFFORT:
-        raise InputError(f"effort must be above 0 and at most {MOST_EFFORT}, not {effort!r}")
-    if protocol == "published" and (refine or effort != 1 or null not in (None, "random")):
-        raise InputError("refine, effort and the other nulls need the calibrated protocol")
-    if protocol == "calibrated" and published is not None:
-        raise InputError("the published search's settings need the published protocol")
-    n_links = network.n_links
-    most_groups = n_links if max_groups is None else require_count("max_groups", max_groups)
+    n_links = network.graph.n_links
+    most = n_links if max_groups is None else min(require_count("max_groups", max_groups), n_links)
     seed = seed_from(rng)
+    judge = Judge(
+        network,
+        use_direction,
+        use_weights,
+        keep_degrees=null != "random" or protocol == "published",
+    )
+    taken: list[Taken] = []
+    score = None
 
-    groups: list[Group] = []
+    def pause() -> None:
+        # A caller cancels by raising from `progress`, so long searches must call it too.
+        progress("groups", len(taken), max_groups)
+
+    def passes(pairs: Pairs) -> Flags:
+        return judge.evidence(pairs) >= REAL_EVIDENCE
+
     with thread_map(workers) as mapped:
 
         def run(task: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-            # A caller cancels by raising from `progress`, so long searches must call it too.
             for outcome in mapped(task, items):
-                progress("groups", len(groups), max_groups)
+                pause()
                 yield outcome
 
-        settings = (published or PublishedSettings()) if protocol == "published" else None
-        test = _make_null(null, settings, float(effort), seed, run)
-        job = Extraction(network.graph, network.labels, test, min(most_groups, n_links), seed, run)
-        progress("groups", 0, max_groups)
-        for group in (
-            published_groups(job, settings)
-            if settings
-            else calibrated_groups(job, float(effort), refine is None or bool(refine))
-        ):
-            groups.append(group)
-            progress("groups", len(groups), max_groups)
+        pause()
+        if seeks_w or not n_links:
+            graph, settings = network.graph, published or PublishedSettings()
+            for pair in (
+                published_pairs(graph, settings, bool(null), most, seed, run)
+                if protocol == "published"
+                else strong_pairs(graph, passes if null else None, most, float(effort), seed, run)
+            ):
+                taken.append(pair)
+                pause()
+            groups = taken_groups(network, judge, taken)
+        else:
+            chosen = Finder(judge, bool(null), float(effort), seed, run, pause).find()
+            chosen = chosen.taken(np.arange(min(most, chosen.pairs.n_pairs)))
+            groups, score = chosen_groups(network, judge, chosen), chosen.score
 
-    if sum(group.links_removed for group in groups) == n_links:
-        stopped = "no links are left"
-    elif len(groups) == max_groups:
-        stopped = "that many were asked for"
-    elif null:
-        stopped = "random graphs do as well as the best pair left"
-    else:
-        stopped = "the search found no further linked pair"
-    return Groups(tuple(groups), protocol, null, seed, stopped, network.ignored_by_graph)
-
-
-def score_pair(network: NetworkLike, S: Iterable[Any], T: Iterable[Any]) -> Pair:
-    """Score two sets of labels of your own: their W, τ, kind and link counts.
-
-    With s and t their sizes, n the number of nodes that have a link, and μ = 2st / (s + t),
-    W = μ (n − μ) · [L(S, T) / st − L(S, not T) / s(n − t)], where L counts linked ordered pairs.
-
-    >>> import netsieve as ns
-    >>> pair = ns.score_pair([(1, 3), (1, 4), (2, 3), (2, 4), (4, 5)], [1, 2], [3, 4])
-    >>> pair.kind, pair.links, pair.W
-    ('module', 4, 6.0)
-    """
-    network = as_network(network)
-    linked = np.flatnonzero(network.degrees)
-    numbers = dict(zip(network.labels[linked].tolist(), linked.tolist(), strict=True))
-    role = np.zeros(network.n_nodes, np.int32)
-    for name, labels, side in (("S", S, IN_S), ("T", T, IN_T)):
-        for label in labels:
-            if label not in numbers:
-                raise InputError(f"{name} holds {label!r}, which is not a node with a link")
-            role[numbers[label]] |= side
-        if not 0 < np.count_nonzero(role & side) < len(linked):
-            raise InputError(f"{name} must hold some, but not all, of the nodes that have a link")
-    return pair_of(network.graph, role, len(linked), network.labels)
+    ignored = unused(network, use_direction, use_weights)
+    stopped = _why_no_more(network, groups, max_groups, null, ignored)
+    null = "random" if null and protocol == "published" else null
+    return Groups(tuple(groups), protocol, null, seed, stopped, ignored, score, network)
 
 
-def _make_null(
-    name: str | None, settings: PublishedSettings | None, effort: float, seed: int, run: Mapper
-) -> Null | None:
-    if name is None:
-        return None
-    if settings:
-        return PublishedNull(settings, seed, run)
-    if name == "random":
-        return GridNull(effort, run)
-    return ModelNull(degree_model if name == "degrees" else growth_model, effort, seed, run)
+def checked_null(null: str | None) -> str | None:
+    """The standard name of a null, or None for "none"."""
+    name = "none" if null is None else require_choice("null", null, NULLS)
+    return None if name == "none" else name
+
+
+def unused(network: Network, use_direction: bool, use_weights: bool) -> tuple[str, ...]:
+    """Which of "direction" and "weights" a network has, and was not asked to use."""
+    used = {"direction": use_direction, "weights": use_weights}
+    return tuple(name for name in network.ignored_by_graph if not used.get(name))
+
+
+def _check_options(
+    protocol: str, null: str | None, refine: bool | None, effort: object, published: object
+) -> None:
+    if not isinstance(effort, Real) or not 0 < effort <= MOST_EFFORT:
+        raise InputError(f"effort must be above 0 and at most {MOST_EFFORT}, not {effort!r}")
+    if protocol == "published" and (refine or effort != 1 or null == "growth"):
+        raise InputError("refine, effort and the other nulls need the calibrated protocol")
+    if protocol == "calibrated" and published is not None:
+        raise InputError("the published search's settings need the published protocol")
+
+
+def _why_no_more(
+    network: Network,
+    groups: list[Group],
+    max_groups: int | None,
+    null: str | None,
+    ignored: tuple[str, ...],
+) -> str:
+    n_links, n_linked = network.graph.n_links, np.count_nonzero(network.degrees)
+    if len(groups) == max_groups:
+        return "that many were asked for"
+    if not groups and "weights" in ignored and 2 * n_links == n_linked * (n_linked - 1):
+        return "every pair is linked, so only the weights could show any (--use-weights)"
+    if all(group.in_remainder for group in groups) and n_links == sum(
+        group.links_removed for group in groups
+    ):
+        return "no links are left"
+    return "chance explains the rest" if null else "the search found no more"

@@ -4,17 +4,18 @@ Kernels see a pair as `role`, one entry a node, and `nodes`, which lists those w
 see a graph that loses links as CSR arrays whose row u is cut to its first `degree[u]` entries.
 """
 
+from typing import Any
+
 import numpy as np
 
 from netsieve.compiled import Counts, Nodes, kernel, subroutine
+from netsieve.groups.pairs import IN_S, IN_T, covers
 from netsieve.network import Graph
-
-NEITHER, IN_S, IN_T, IN_BOTH = 0, 1, 2, 3
 
 
 @subroutine
-def objective(n: int, s: int, t: int, links: int, volume: int) -> float:
-    """W, given L(S, T) and the sum of the degrees in S.
+def objective(n: Any, s: Any, t: Any, links: Any, volume: Any) -> Any:
+    """W, given L(S, T) and the sum of the degrees in S, as numbers or as arrays.
 
     >>> round(objective(115, 13, 14, 104, 104 + 31), 4)
     749.7554
@@ -23,16 +24,16 @@ def objective(n: int, s: int, t: int, links: int, volume: int) -> float:
 
 
 @subroutine
-def size_factor(n: int, s: int, t: int) -> float:
+def size_factor(n: Any, s: Any, t: Any) -> Any:
     """W is this times the surplus n·L(S, T) − t·volume(S), which is a sum over the nodes of S."""
-    size = float(s + t)
+    size = 1.0 * (s + t)
     return 2.0 * (n * size - 2.0 * s * t) / (size * size * (n - t))
 
 
-@subroutine
-def covers(role: int, other: int) -> bool:
-    """Whether a link between nodes of these two roles runs between S and T."""
-    return bool((role & (other >> 1) | (role >> 1) & other) & 1)
+def is_better_turned(n: Any, s: Any, t: Any, links: Any, s_volume: Any, t_volume: Any) -> Any:
+    """Whether (T, S) has the higher W. On a tie T is the smaller set, as in hub and spokes."""
+    gain = (objective(n, t, s, links, t_volume) - objective(n, s, t, links, s_volume)) / n
+    return (gain > 1e-11) | ((gain > -1e-11) & (s < t))
 
 
 @kernel

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from netsieve.compiled import Counts, Nodes, subroutine
-from netsieve.groups.objective import objective, size_factor
+from netsieve.groups.paper.objective import objective, size_factor
 
 S, T = 0, 1
 

@@ -1,4 +1,4 @@
-"""Where the default search starts its climbs, and the pool of local optima that they reach.
+"""Where the strong search for W starts its climbs, and the local optima that they reach.
 
 A pair with score W reaches into the (W / 2n)-core, so only nodes of that core start a climb.
 Local climbs, from every such node, find pairs that are rich in short cycles. Wide climbs, which
@@ -12,14 +12,18 @@ from typing import NamedTuple
 import numpy as np
 
 from netsieve.compiled import Counts, Floats, Nodes, kernel, subroutine
-from netsieve.groups.climb import Climber, S, T, climb, new_climber
-from netsieve.groups.draws import draw_below, kernel_seed
+from netsieve.groups.paper.climb import Climber, S, T, climb, new_climber
+from netsieve.groups.paper.draws import draw_below, kernel_seed
 from netsieve.network import Graph
 from netsieve.workers import Mapper
 
-LOCAL, WIDE, POLISH = 0, 1, 2
+LOCAL, WIDE, POLISH = range(3)
+# Where a polishing climb starts: from part of the core's top, of the neighbours of a core node or
+# of a member, or of the best pair; or from the best pair joined with a rival.
+TOP_OF_CORE, AROUND_CORE_NODE, AROUND_MEMBER, PART_OF_BEST, WITH_RIVAL = range(5)
+VARIATIONS = (TOP_OF_CORE, AROUND_CORE_NODE, AROUND_MEMBER, PART_OF_BEST, WITH_RIVAL, WITH_RIVAL)
 
-# A pool keeps the optima that reach this share of the best W.
+# Optima are kept if they reach this share of the best W.
 REACH = 0.85
 PILOT_STARTS = 4
 CLAIMS_PER_NODE = 2
@@ -33,7 +37,7 @@ TASK_VOLUME = 200_000
 LEAST_VOLUME_FOR_THREADS = 10_000
 
 
-class Pool(NamedTuple):
+class Optima(NamedTuple):
     """Local optima: the W of each, and the size and the nodes of its T, one after another."""
 
     scores: Floats
@@ -41,24 +45,40 @@ class Pool(NamedTuple):
     nodes: Nodes
 
 
-def sweep(graph: Graph, effort: float, rng: np.random.Generator, run: Mapper) -> Pool:
+class Ground(NamedTuple):
+    """The graph that is searched, with each node's degree and core number."""
+
+    indptr: Counts
+    indices: Nodes
+    degree: Nodes
+    core: Nodes
+
+
+class Task(NamedTuple):
+    """Climbs of one mode from these starts, until the budget of work is spent."""
+
+    mode: int
+    starts: Nodes
+    budget: float
+
+
+def sweep(graph: Graph, effort: float, rng: np.random.Generator, run: Mapper) -> Optima:
     """Search a graph that has no isolated node for its best local optima."""
     degree = graph.degrees.astype(np.int32)
     core = core_numbers(*graph)
     jitter = np.exp(0.25 * rng.standard_normal(len(core)))
     order = np.argsort(1 / (1 + degree * jitter) - core).astype(np.int32)
 
-    def extend(pool: Pool, tasks: list[tuple[int, Nodes, float]], run: Mapper) -> Pool:
-        arrays = (*graph, degree, core, effort, *pool)
-        found = run(
-            lambda task: _climb_from(*arrays, *task),
-            [(*task, kernel_seed(rng)) for task in tasks],
-        )
-        return Pool(*map(np.concatenate, zip(pool, *found, strict=True)))
+    ground = Ground(*graph, degree, core)
 
-    pool = Pool(np.zeros(0), order[:0], order[:0])
-    pool = extend(pool, [(LOCAL, order[:PILOT_STARTS], np.inf)], map)
-    floor = REACH * pool.scores.max(initial=0.0)
+    def extend(optima: Optima, tasks: list[Task], run: Mapper) -> Optima:
+        seeded = [(task, kernel_seed(rng)) for task in tasks]
+        found = run(lambda work: _climb_from(ground, effort, optima, *work), seeded)
+        return Optima(*map(np.concatenate, zip(optima, *found, strict=True)))
+
+    optima = Optima(np.zeros(0), order[:0], order[:0])
+    optima = extend(optima, [Task(LOCAL, order[:PILOT_STARTS], np.inf)], map)
+    floor = REACH * optima.scores.max(initial=0.0)
     starts = order[: np.count_nonzero(2.0 * graph.n_nodes * core > floor)]
     volume = int(degree[starts].sum())
     n_local = math.ceil(volume / TASK_VOLUME)
@@ -66,13 +86,13 @@ def sweep(graph: Graph, effort: float, rng: np.random.Generator, run: Mapper) ->
     budget = effort * (WORK_PER_END * (volume + graph.n_links) + LEAST_WORK) / n_wide
     run = run if volume > LEAST_VOLUME_FOR_THREADS else map
 
-    tasks = [(LOCAL, starts[task::n_local].copy(), np.inf) for task in range(n_local)]
-    tasks += [(WIDE, np.roll(starts, -task), budget / 2) for task in range(n_wide)]
-    pool = extend(pool, tasks, run)
+    tasks = [Task(LOCAL, starts[task::n_local].copy(), np.inf) for task in range(n_local)]
+    tasks += [Task(WIDE, np.roll(starts, -task), budget / 2) for task in range(n_wide)]
+    optima = extend(optima, tasks, run)
     # A large core holds more clusters to combine, so it is polished again from the new best.
     for _ in range(min(n_local, 2)):
-        pool = extend(pool, [(POLISH, starts, budget)] * n_wide, run)
-    return pool
+        optima = extend(optima, [Task(POLISH, starts, budget)] * n_wide, run)
+    return optima
 
 
 @kernel
@@ -105,20 +125,12 @@ def core_numbers(indptr: Counts, indices: Nodes) -> Nodes:
 
 @kernel
 def _climb_from(
-    indptr: Counts,
-    indices: Nodes,
-    degree: Nodes,
-    core: Nodes,
-    effort: float,
-    known_scores: Floats,
-    known_sizes: Nodes,
-    known_nodes: Nodes,
-    mode: int,
-    starts: Nodes,
-    budget: float,
-    state: int,
+    ground: Ground, effort: float, known: Optima, task: Task, state: int
 ) -> tuple[Floats, Nodes, Nodes]:
-    """Climb until `budget` is spent or no start is unclaimed; return the new optima as a `Pool`."""
+    """Climb until `budget` is spent or no start is unclaimed; return the new optima as a `Optima`."""
+    indptr, indices, degree, core = ground
+    known_scores, known_sizes, known_nodes = known
+    mode, starts, budget = task
     n = len(degree)
     climber = new_climber(n)
     claims, uses = np.zeros(n, np.int32), np.zeros(n, np.int32)
@@ -199,16 +211,17 @@ def _variation(
 ) -> tuple[int, int]:
     """Choose a T for a polishing climb; return the next state and the size of T."""
     chosen, marked = climber.chosen, climber.inside[T]
-    state, move = draw_below(state, 6)
+    state, drawn = draw_below(state, len(VARIATIONS))
+    move = VARIATIONS[drawn]
     state, eighths = draw_below(state, 8)
     state, rank = draw_below(state, min(len(starts), 2 * len(best_t) + 16))
     whole, partly = best_t[:0], best_t
-    if move == 0:
+    if move == TOP_OF_CORE:
         partly = starts[: rank + 1]
-    elif move <= 2:
-        node = starts[rank] if move == 1 else best_t[rank % len(best_t)]
+    elif move in (AROUND_CORE_NODE, AROUND_MEMBER):
+        node = starts[rank] if move == AROUND_CORE_NODE else best_t[rank % len(best_t)]
         partly = indices[indptr[node] : indptr[node + 1]]
-    elif move >= 4:
+    elif move == WITH_RIVAL:
         whole, partly, eighths = best_t, rival_t, 7
 
     size = 0

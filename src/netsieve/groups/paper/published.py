@@ -1,19 +1,33 @@
 """The search of Blagus et al.: short climbs that toggle one random node at a time."""
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from netsieve.compiled import Counts, Nodes, kernel, subroutine
 from netsieve.errors import InputError, require_count
-from netsieve.groups.draws import draw_below, kernel_seed
-from netsieve.groups.objective import size_factor
+from netsieve.groups.paper.draws import draw_below, kernel_seed
+from netsieve.groups.paper.objective import size_factor
+from netsieve.groups.paper.random_graphs import gnm
 from netsieve.network import Graph
+from netsieve.streams import stream
 from netsieve.workers import Mapper
 
 CLIMBS_PER_TASK = 125
+# Long climbs come in smaller tasks, so that Ctrl-C is heard.
+MOST_STEPS_PER_TASK = 10**8
+LIMITS = {
+    "restarts": 10**6,
+    "steps": MOST_STEPS_PER_TASK,
+    "stop_window": MOST_STEPS_PER_TASK,
+    "random_graphs": 10**5,
+    "random_restarts": 10**6,
+}
+# A threshold falls as links go. It serves while pairs clear it by this margin, until this share
+# of the links is left.
+MARGIN, FRESH_SHARE = 1.1, 0.8
 # A skip costs a logarithm, so it pays only while less than this share of the slots is listed.
 MOST_LISTED = 0.25
 # What a slot holds: its neighbours in the other set; its degree, or 0 in T; its move, which is
@@ -25,9 +39,31 @@ SUPPORT, DEGREE, MOVE, LISTED = range(4)
 class PublishedSettings:
     """The settings of the `published` protocol. The defaults are those of the authors' program.
 
-    Each round makes `restarts` climbs of at most `steps` proposals. A climb notes W every
-    `stop_window` proposals, and ends when two notes in a row are equal. A group must beat the
-    `percentile` of the best W in `random_graphs` graphs, given `random_restarts` climbs each.
+    Parameters
+    ----------
+    restarts : int
+        The climbs in each round, at most a million.
+    steps : int
+        The most proposals in a climb, at most 100 million.
+    stop_window : int
+        A climb notes W after every so many proposals, and ends when two notes in a row are equal.
+    random_graphs : int
+        The graphs in the null, at most 100,000.
+    random_restarts : int
+        The climbs on each of them.
+    percentile : float
+        The percentile of their best W that a group must beat.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> ns.PublishedSettings(restarts=200).random_graphs
+    500
+
+    References
+    ----------
+    Blagus, Šubelj, Weiss and Bajec, "Sampling promotes community structure in social and
+    information networks", arXiv:1504.03097.
     """
 
     restarts: int = 2000
@@ -38,11 +74,32 @@ class PublishedSettings:
     percentile: float = 99.0
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            if field.name != "percentile":
-                require_count(field.name, getattr(self, field.name))
+        for name, most in LIMITS.items():
+            require_count(name, getattr(self, name), most=most)
         if not 0 < self.percentile <= 100:
             raise InputError(f"percentile must be above 0 and at most 100, not {self.percentile!r}")
+
+
+class PublishedNull:
+    """The W to beat: a percentile of a few short climbs on the largest component of G(n, m)."""
+
+    def __init__(self, settings: PublishedSettings, seed: int, run: Mapper) -> None:
+        self.settings, self.seed, self.run = settings, seed, run
+        self._per_node, self._links = np.inf, 0
+
+    def threshold(self, score: float, n: int, m: int) -> float:
+        """The threshold for a pair of W = `score` in a graph of n nodes and m links."""
+        if score <= MARGIN * self._per_node * n or m < FRESH_SHARE * self._links:
+            draws = self.run(partial(self._draw, n, m), range(self.settings.random_graphs))
+            self._per_node = float(np.percentile(list(draws), self.settings.percentile)) / n
+            self._links = m
+        return self._per_node * n
+
+    def _draw(self, n: int, m: int, number: int) -> float:
+        rng = stream(self.seed, "null", m, number)
+        whole = gnm(n, m, rng)
+        component = whole.induced(whole.largest_component())
+        return best_of_climbs(component, self.settings.random_restarts, self.settings, rng, map)[0]
 
 
 def best_of_climbs(
@@ -50,10 +107,10 @@ def best_of_climbs(
 ) -> tuple[float, Nodes]:
     """The best W of `restarts` climbs, and the role of each node in its pair."""
     search = partial(toggle_climbs, *graph, settings.steps, settings.stop_window)
-    tasks = [
-        (min(CLIMBS_PER_TASK, restarts - done), kernel_seed(rng))
-        for done in range(0, restarts, CLIMBS_PER_TASK)
-    ]
+    per_task = min(CLIMBS_PER_TASK, MOST_STEPS_PER_TASK // settings.steps)
+    tasks = (
+        (min(per_task, restarts - done), kernel_seed(rng)) for done in range(0, restarts, per_task)
+    )
     return max(run(lambda task: search(*task), tasks), key=lambda found: found[0])
 
 

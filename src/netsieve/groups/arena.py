@@ -1,0 +1,199 @@
+"""The graph in which groups are proposed and judged.
+
+Direction, two modes, crawls and nesting all come to one form: an undirected graph in separate
+parts, some of whose pairs cannot be linked. With direction, each node is a sender and a receiver.
+Inside groups, each group's own links are one part.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from netsieve.compiled import Counts, Flags, Floats, Nodes, kernel
+from netsieve.groups.heft import heft_of
+from netsieve.groups.modes import two_modes
+from netsieve.groups.pairs import IN_BOTH, IN_S, IN_T, Pairs, covers, offsets_of
+from netsieve.network import Graph, Network
+
+# Two nodes that share one of these bits cannot be linked.
+FIRST_MODE, SECOND_MODE, UNCRAWLED = 1, 2, 4
+
+
+@dataclass(frozen=True)
+class Arena:
+    """Part i has the nodes from `starts[i]` to `starts[i + 1]`, which stand for those in `origin`.
+
+    Two nodes can be linked if their `roles` cover the link, they share no bit of `bans`, and they
+    are not each other's `twin`: the sender and receiver of one node. `log_weights` and `two_way`
+    have a value for each entry of the graph, or are empty.
+    """
+
+    graph: Graph
+    starts: Counts
+    origin: Nodes
+    roles: Nodes
+    bans: Nodes
+    twin: Nodes
+    log_weights: Floats
+    two_way: Flags
+    directed: bool
+
+    @classmethod
+    def of(cls, network: Network, use_direction: bool, use_weights: bool) -> Arena:
+        """The whole of a network, as one part without its unlinked nodes."""
+        linked = np.flatnonzero(network.graph.degrees).astype(np.int32)
+        graph, n = network.graph, len(linked)
+        log_weights, two_way = np.zeros(0), np.zeros(0, bool)
+        if use_direction or use_weights:
+            arcs = network.arcs(use_direction=use_direction, use_weights=use_weights)
+            graph, weights = Graph(arcs.indptr, arcs.indices), arcs.weights
+        graph = _renumbered(graph, linked)
+        modes = two_modes(network)
+        bans = np.zeros(n, np.int32)
+        if network.crawled is not None:
+            bans[~network.crawled[linked]] = UNCRAWLED
+        roles, twin = np.full(n, IN_BOTH, np.int32), np.full(n, -1, np.int32)
+        if use_direction:
+            if modes is not None:
+                bans |= np.where(modes[linked], SECOND_MODE, FIRST_MODE).astype(np.int32)
+            graph, arc_of_entry, two_way = _senders_and_receivers(graph)
+            weights = weights[arc_of_entry]
+            linked, bans = np.repeat(linked, 2), np.repeat(bans, 2)
+            roles, twin = np.tile(np.int32([IN_S, IN_T]), n), np.arange(2 * n, dtype=np.int32) ^ 1
+        elif modes is not None:
+            roles = np.where(modes[linked], IN_T, IN_S).astype(np.int32)
+        if use_weights:
+            log_weights = np.log(weights)
+        starts = np.array([0, len(linked)])
+        return cls(graph, starts, linked, roles, bans, twin, log_weights, two_way, use_direction)
+
+    @property
+    def n_parts(self) -> int:
+        return len(self.starts) - 1
+
+    @cached_property
+    def part(self) -> Nodes:
+        """The part of each node."""
+        return np.repeat(np.arange(self.n_parts, dtype=np.int32), np.diff(self.starts))
+
+    @cached_property
+    def heft(self) -> NDArray[np.float32]:
+        """For each entry, how heavy its link is for its two ends. Empty without weights."""
+        if not len(self.log_weights):
+            return np.zeros(0, np.float32)
+        return heft_of(self.graph, self.part, self.log_weights)
+
+    def parts_of(self, pairs: Pairs) -> Nodes:
+        """The part that holds each pair; the first for an empty one."""
+        parts, held = np.zeros(pairs.n_pairs, np.int32), pairs.sizes > 0
+        parts[held] = self.part[pairs.nodes[pairs.offsets[:-1][held]]]
+        return parts
+
+    def inside(self, pairs: Pairs) -> Arena:
+        """The arena whose parts are these pairs, with the links that each covers."""
+        has_values = bool(self.directed or len(self.log_weights))
+        indptr, indices, entries, twin = _inside(*self.graph, self.twin, *pairs, has_values)
+        return Arena(
+            Graph(indptr, indices),
+            pairs.offsets,
+            self.origin[pairs.nodes],
+            pairs.roles,
+            self.bans[pairs.nodes],
+            twin,
+            self.log_weights[entries] if len(self.log_weights) else self.log_weights,
+            self.two_way[entries] if self.directed else self.two_way,
+            self.directed,
+        )
+
+    def placed(self, pairs: Pairs) -> Pairs:
+        """Pairs of the network's nodes, as pairs of the nodes of its whole arena."""
+        step = 1 + self.directed
+        number = np.full(max(self.origin.max(initial=0), pairs.nodes.max(initial=0)) + 1, -1, "i4")
+        number[self.origin[::step]] = np.arange(0, len(self.origin), step)
+        pairs = pairs._replace(nodes=number[pairs.nodes]).keeping(number[pairs.nodes] >= 0)
+        if self.directed:
+            nodes = (pairs.nodes[:, None] + np.int32([0, 1])).ravel()
+            roles = np.repeat(pairs.roles, 2) & self.roles[nodes]
+            return Pairs(2 * pairs.offsets, nodes, roles).keeping(roles > 0)
+        own = self.roles[pairs.nodes]
+        if (own == IN_BOTH).all():
+            return pairs
+        # With two modes a set of nodes is one group, whichever way round it is written.
+        is_set = (pairs.summed(pairs.roles & own == 0) == 0) | (
+            pairs.summed(pairs.roles == own) == 0
+        )
+        return pairs._replace(roles=np.where(is_set[pairs.owners()], own, pairs.roles))
+
+    def in_network(self, pairs: Pairs) -> Pairs:
+        """Pairs of this arena's nodes, as pairs of the network's."""
+        nodes = self.origin[pairs.nodes]
+        if self.directed:
+            return Pairs.gathered(pairs.n_pairs, pairs.owners(), nodes, pairs.roles)
+        return pairs._replace(nodes=nodes)
+
+
+def _renumbered(graph: Graph, linked: Nodes) -> Graph:
+    """The graph on its `linked` nodes alone, with its entries in the same order."""
+    if len(linked) == graph.n_nodes:
+        return graph
+    number = np.zeros(graph.n_nodes, np.int32)
+    number[linked] = np.arange(len(linked))
+    return Graph(np.append(graph.indptr[linked], graph.indptr[-1]), number[graph.indices])
+
+
+def _senders_and_receivers(arcs: Graph) -> tuple[Graph, Counts, Flags]:
+    """The graph of senders 2i and receivers 2i + 1; each entry's arc, and whether it is returned."""
+    from scipy.sparse import csr_array
+
+    n, m = arcs.n_nodes, len(arcs.indices)
+    leaving = csr_array((np.arange(1, m + 1), arcs.indices, arcs.indptr), shape=(n, n))
+    arriving = leaving.T.tocsr()
+    returned = np.zeros(m, bool)
+    returned[leaving.multiply(arriving.astype(bool)).data - 1] = True
+    degrees = np.column_stack((arcs.degrees, np.diff(arriving.indptr))).ravel()
+    sends = np.repeat(np.tile([True, False], n), degrees)
+    indices, arc = np.empty(2 * m, np.int32), np.empty(2 * m, np.int64)
+    indices[sends], indices[~sends] = 2 * arcs.indices + 1, 2 * arriving.indices
+    arc[sends], arc[~sends] = np.arange(m), arriving.data - 1
+    return Graph(offsets_of(degrees), indices), arc, returned[arc]
+
+
+@kernel
+def _inside(
+    indptr: Counts,
+    indices: Nodes,
+    twin: Nodes,
+    offsets: Counts,
+    nodes: Nodes,
+    roles: Nodes,
+    with_entries: bool,
+) -> tuple[Counts, Nodes, Counts, Nodes]:
+    volume = 1
+    for node in nodes:
+        volume += indptr[node + 1] - indptr[node]
+    new_indptr, new_twin = np.zeros(len(nodes) + 1, np.int64), np.zeros(len(nodes), np.int32)
+    new_indices, entries = np.empty(volume, np.int32), np.empty(volume * with_entries, np.int64)
+    # The spare last place is that of twin −1.
+    role, number = np.zeros(len(indptr), np.int32), np.zeros(len(indptr), np.int32)
+    kept = 0
+    for pair in range(len(offsets) - 1):
+        members = range(offsets[pair], offsets[pair + 1])
+        for member in members:
+            role[nodes[member]], number[nodes[member]] = roles[member], member
+        for member in members:
+            node = nodes[member]
+            new_twin[member] = number[twin[node]] if role[twin[node]] else -1
+            for i in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
+                other = np.uint32(indices[i])
+                new_indices[np.uint64(kept)] = number[other]
+                if with_entries:
+                    entries[kept] = i
+                kept += covers(roles[member], role[other])
+            new_indptr[member + 1] = kept
+        for member in members:
+            role[nodes[member]] = 0
+    return new_indptr, new_indices[:kept], entries[:kept], new_twin

@@ -1,0 +1,1 @@
+"""Proposing groups: a partition search, and the shapes and outsiders of its blocks."""
