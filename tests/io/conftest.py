@@ -1,6 +1,7 @@
 import pytest
 
 import netsieve as ns
+from netsieve.io.tables import cells
 
 
 @pytest.fixture
@@ -15,7 +16,9 @@ def saved(tmp_path):
     return save
 
 
-@pytest.fixture
-def read_text(saved):
-    """Read a network from the given contents of a file."""
+@pytest.fixture(params=["short", "long"])
+def read_text(saved, request, monkeypatch):
+    """Read a network from the given contents of a file, also in the ways that long files go."""
+    if request.param == "long":
+        monkeypatch.setattr(cells, "SHORT_BYTES", 0)
     return lambda contents, name="links.txt", **options: ns.read(saved(contents, name), **options)

@@ -51,7 +51,7 @@ def test_damaged_files_load_or_give_one_error_that_names_them(saved, name):
             error.add_note(f"{data!r:.600}")
             raise
         if isinstance(found, str):
-            assert re.fullmatch(rf"{re.escape(str(file))}(, line \d+)?: .+", found), data
+            assert re.fullmatch(rf"{re.escape(str(file))}(, (line|row|cell) \w+)?: .+", found), data
         elif isinstance(found, ns.Network):
             assert summarize(found).n_nodes == len(set(found.labels.tolist())), data
 

@@ -75,7 +75,8 @@ def test_real_direction_and_times(data):
     assert (votes.n_interactions, votes.directed) == (103_689, True)
     for name in ("CollegeMsg", "email-Eu-core-temporal"):
         file = data / f"interactions/{name}.txt.gz"
-        log, rows = ns.read(file), np.loadtxt(file, int)
+        assert not ns.read(file).interactions.weights_declared
+        log, rows = ns.read(file, columns="1,2,time=3"), np.loadtxt(file, int)
         assert (log.labels[log.interactions.pairs()] == rows[:, :2]).all()
         assert (log.interactions.times == rows[:, 2]).all()
         assert log.interactions.weights is None
@@ -96,8 +97,8 @@ def test_info_says_what_was_read(cli):
     counts = ("n_nodes", "n_links", "loops", "repeats", "both_ways", "isolated_nodes")
     assert [facts[name] for name in counts] == [3, 1, 1, 1, 1, 1]
     assert facts["notes"] == [
-        "Not used: column 4 ('note').",
-        "Samplers and the group search ignore direction and weights.",
+        "Ignored by default: direction (--use-direction uses it); weights (--use-weights uses "
+        "them); column 4 ('note') (--columns names a weight or a time).",
     ]
     assert "once in each direction" in cli("info", "-", input="1 2\n2 1\n").stdout
 

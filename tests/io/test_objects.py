@@ -11,7 +11,6 @@ import pytest
 from scipy import sparse
 
 import netsieve as ns
-from netsieve.io import accepting_any_network
 from tests.io.views import INPUTS, links, weights, whole
 
 ARCS = [(0, 1, 2.0), (1, 0, 3.0), (1, 2, 0.5), (2, 2, 1.0)]
@@ -110,15 +109,6 @@ def test_a_sample_of_an_igraph_graph_keeps_attributes():
 def test_repeats_survive():
     assert ns.to_networkx([(1, 2), (1, 2)]).number_of_edges() == 2
     assert weights(ns.as_network(nx.MultiGraph([(1, 2, {"weight": 2}), (2, 1, {})]))) == [2, 1]
-
-
-def test_the_decorator():
-    @accepting_any_network
-    def count(network, *, plus):
-        """Count."""
-        return network.n_links + plus
-
-    assert (count(network=[(1, 2)], plus=1), count.__doc__) == (2, "Count.")
 
 
 def test_reading_imports_no_other_library():

@@ -15,9 +15,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import netsieve as ns
-from netsieve.io import cells, read_values_or_network, summarize
+from netsieve.io import read_values_or_network, summarize
 from netsieve.io.integers import scan_integers
 from netsieve.io.labels import in_order, number_nodes
+from netsieve.io.tables import cells
 from tests.io.views import links, times, weights, whole
 
 NUMBERED = [(1, 2), (2, 3), (3, 1)]
@@ -84,9 +85,9 @@ def test_forms_of_a_named_list(read_text, text):
         ('u,v,w\n1,2,"1,234.5"\n2,3,\n', [1234.5, 1], None),
         ("from;to;weight\n1;2;1.234,5\n2;3;1 000\n", [1234.5, 1000], None),
         ("1 2 {'weight': 4, 'k': 'a b'}\n2 3 {}\n", [4, 1], None),
-        ("1 2 1082040961\n2 3 1082040900\n", None, [1082040961, 1082040900]),
+        ("1 2 1082040961\n2 3 1082040900\n", [1082040961, 1082040900], None),
         ("1 2 3 7\n2 3 1 9\n", [3, 1], [7, 9]),
-        ("% sym unweighted\n1 2\t1 50\n2 3\t1 40\n", [1, 1], [50, 40]),
+        ("% sym unweighted\n1 2\t1 50\n2 3\t1 40\n", None, [50, 40]),
         ("# time source target\n5 1 2\n6 2 3\n", None, [5, 6]),
         ("a,b,2024-01-02 10:00:00\n", None, [datetime(2024, 1, 2, 10)]),
         ("from,to,date\na,b,01/02/2024\n", None, ["01/02/2024"]),
@@ -109,7 +110,12 @@ def test_weights_and_times(read_text, text, expected_weights, expected_times):
         ("Boss,Clerk\nann,bob\nbob,cyd\n", "line 1: .*--header", {"header": True}, ("ann", "bob")),
         ("#tea ann\nbob ann\n", "line 1: .*--comments", {"comments": ""}, ("#tea", "ann")),
         ('u,v,w\n1,2,"1,250"\n', "line 2: .*1250 or 1.25", {"decimal": ","}, (1, 2)),
-        ("from to\nto be\nbe from\n", "line 1: .*--no-header", {"header": False}, ("from", "to")),
+        (
+            "from to\nto be\nbe from\n",
+            "first row, .*--no-header",
+            {"header": False},
+            ("from", "to"),
+        ),
         ("Winner Loser\nann bob\n", "line 1: .*--header", {"header": True}, ("ann", "bob")),
         ("0,1\nann,bob\n", "line 1: .*--header", {"header": True}, ("ann", "bob")),
         ("5 4\n1 2\n2 3\n3 4\n4 5\n", "line 1: .*--skip 1", {"skip": 1}, (1, 2)),
@@ -237,7 +243,7 @@ def test_workbooks(tmp_path):
     book.save(file)
     with pytest.raises(ns.InputError, match="--sheet Links"):
         ns.read(file)
-    with pytest.raises(ns.InputError, match="line 5: the link has no target"):
+    with pytest.raises(ns.InputError, match="row 5: the link has no target"):
         ns.read(file, sheet="Links")
 
 
@@ -324,18 +330,16 @@ def test_the_fast_ways_agree_with_the_plain_one(tmp_path_factory, rows, separato
         except ns.InputError as error:
             return str(error)
 
-    with (
-        mock.patch.object(cells, "scan_integers", return_value=None),
-        mock.patch.object(cells, "_regular_columns", return_value=None),
-    ):
-        plain = outcome()
-    assert outcome() == plain
+    with mock.patch.object(cells, "SHORT_BYTES", 0):
+        fast = outcome()
+    assert fast == outcome()
 
 
 def test_chunks_of_different_kinds_join_up(read_text, monkeypatch):
     text = "u,v,w\n" + "1,2,3\n" * 9 + '\n"a\nb",007,0.5\n' + "2,7,1\n" * 9
     expected = whole(read_text(text))
     monkeypatch.setattr(cells, "CHUNK_BYTES", 1)
+    monkeypatch.setattr(cells, "SHORT_BYTES", 0)
     assert whole(read_text(text)) == expected
     with pytest.raises(ns.InputError, match="line 23: 'x'"):
         read_text(text + "1,2,x\n")

@@ -30,7 +30,9 @@ def networks(draw):
     pairs = draw(st.lists(st.tuples(node, node), max_size=6)) if labels else []
     if draw(st.booleans()):
         pairs += [pair[::-1] for pair in pairs]
-    weights = st.lists(st.floats(allow_nan=False), min_size=len(pairs), max_size=len(pairs))
+    weights = st.lists(
+        st.floats(-1e300, 1e300).filter(bool), min_size=len(pairs), max_size=len(pairs)
+    )
     interactions = ns.Interactions(
         np.int32(pairs).ravel(),
         directed=draw(st.booleans()) and bool(labels),

@@ -54,8 +54,8 @@ class Reading:
     format: Annotated[
         str | None,
         _option(
-            "Format of FILE: edgelist, csv, adjacency, xlsx, parquet, pajek, gml, graphml, gexf, "
-            "mtx or metis."
+            "Format of FILE: edgelist, csv, xlsx, parquet, adjacency, incidence, adjlist, pajek, "
+            "gml, graphml, gexf, json, sif, dl, mtx or metis."
         ),
     ] = None
     columns: Annotated[
@@ -78,6 +78,25 @@ class Reading:
     decimal: Annotated[str | None, _option("The decimal mark, '.' or ','.")] = None
     sheet: Annotated[str | None, _option("The sheet of a workbook.")] = None
     encoding: Annotated[str | None, _option("Encoding of FILE, if not UTF-8.")] = None
+    two_mode: Annotated[
+        bool | None,
+        _option(
+            "Sources and targets, rows and columns, or members and casts are two kinds of node.",
+            "--two-mode/--no-two-mode",
+        ),
+    ] = None
+    attributes: Annotated[
+        Path | None,
+        _option("A table with a row for each node: its label and attributes.", metavar="FILE"),
+    ] = None
+    crawled: Annotated[
+        str | None,
+        _option(
+            "The nodes whose links were all recorded: a file with one label a line, or 'sources' "
+            "for those in the first column.",
+            metavar="FILE",
+        ),
+    ] = None
 
     def network(self, file: Path) -> "Network":
         """The network in `file`."""

@@ -6,16 +6,22 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from netsieve.compiled import Counts, Flags
-from netsieve.io.labels import in_order, unescape
+from netsieve.errors import InputError
+from netsieve.io.labels import are_texts, label_order, ranks, unescape
+from netsieve.io.options import Options, option
 from netsieve.network import Interactions, Network, label_array
 
+if TYPE_CHECKING:
+    from netsieve.compiled import Flags
+
 MIXED_DIRECTION = "Some links have a direction and some have none; each is held as one arc."
+# Files hold a network's `modes` and `crawled` as node attributes, the first as networkx does.
+MODE, CRAWLED = "bipartite", "crawled"
 _MARKS = re.compile(r"netsieve:([a-z ]*)")
 
 
@@ -24,6 +30,8 @@ class Origin:
     """What a network was made from: a file or another library's `graph`, and how it was read.
 
     `two_way` is set where every link was listed once in each direction, and is held once.
+    `left_out` names what the input holds and the network does not. `end_names` are the names
+    that a header gives to the two ends. `other_paths` are the files that described the nodes.
     """
 
     format: str
@@ -33,6 +41,8 @@ class Origin:
     notes: tuple[str, ...] = ()
     graph: Any = field(default=None, repr=False)
     left_out: tuple[str, ...] = ()
+    end_names: tuple[str, str] | None = None
+    other_paths: tuple[Any, ...] = ()
 
 
 @dataclass
@@ -40,82 +50,155 @@ class Found:
     """What a reader found. `marks` are words that a file says of itself.
 
     "directed" and "undirected" settle direction, which `interactions.directed` only suggests.
-    "repeats" says that a link listed both ways happened twice, and "casts" that a line is one
-    interaction. "text" keeps numerals as text, and "escaped" says that labels hold `&#code;`.
+    "repeats" says that a link listed both ways happened twice, "casts" that a line is one
+    interaction, and "unnamed" that the weights are not declared. "text" keeps numerals as text,
+    and "escaped" says that labels hold `&#code;`. `listed` is set where nodes are known only
+    from a list of links, and `ordered` where the labels are in order already.
     """
 
     labels: NDArray[Any]
     interactions: Interactions
     marks: set[str] = field(default_factory=set)
+    attributes: dict[str, NDArray[Any]] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+    end_names: tuple[str, str] | None = None
+    listed: bool = False
     ordered: bool = False
 
 
-def assemble(found: Found, origin: Origin, directed: bool | None = None) -> Network:
-    """Order the nodes, settle direction, and hold a two-way listing's links once."""
-    labels, interactions, marks = found.labels, found.interactions, found.marks
-    numerals = len(labels) and not isinstance(labels[0], str)
-    if ("text" if numerals else "escaped") in marks:
-        labels = label_array(map(str, labels.tolist()) if numerals else map(unescape, labels))
-    if labels is not found.labels or not found.ordered:
-        labels, ends = in_order(labels, interactions.ends)
-        interactions = replace(interactions, ends=ends)
-    if directed is None and marks & {"directed", "undirected"}:
-        directed = "directed" in marks
-    kept = None if directed or "repeats" in marks else one_way_of_two(interactions)
+def settle_labels(found: Found, options: Options) -> None:
+    """Give the nodes the labels that users will see."""
+    labels = found.labels
+    if ("escaped" if are_texts(labels) else "text") in found.marks:
+        spell = unescape if are_texts(labels) else str
+        found.labels, found.ordered = label_array(map(spell, labels.tolist())), False
+    if options.two_mode and _modes(found) is None:
+        _split_modes(found)
+
+
+def assemble(found: Found, origin: Origin, options: Options) -> Network:
+    """Order the nodes, settle direction, drop weights of 0, and hold a two-way listing once."""
+    labels, links, attributes = found.labels, found.interactions, dict(found.attributes)
+    if "unnamed" in found.marks:
+        links = replace(links, weights_declared=False)
+    left_out, directed = list(found.left_out), options.directed
+    if links.weights is not None and links.weights_declared and not links.weights.all():
+        left_out.append(f"the links of weight 0 ({np.count_nonzero(links.weights == 0):,} in all)")
+        links = links.select(links.weights != 0)
+    if not found.ordered:
+        order = label_order(labels)
+        labels, links = labels[order], replace(links, ends=ranks(order)[links.ends])
+        attributes = {name: values[order] for name, values in attributes.items()}
+    if directed is None and found.marks & {"directed", "undirected"}:
+        directed = "directed" in found.marks
+    kept = None if directed or "repeats" in found.marks else one_way_of_two(links)
     if kept is not None:
-        interactions = _select(interactions, np.flatnonzero(kept))
-    elif directed is None:
-        directed = interactions.directed
+        links, directed = links.select(kept), False
+    links = replace(links, directed=links.directed if directed is None else bool(directed))
+    if (crawled := _flags(attributes.get(CRAWLED))) is not None:
+        del attributes[CRAWLED]
+    modes = None if options.two_mode is False else _modes(Found(labels, links, set(), attributes))
+    origin = replace(origin, columns=found.columns, two_way=kept is not None)
     origin = replace(
-        origin, columns=found.columns, two_way=kept is not None, notes=tuple(found.notes)
+        origin, notes=tuple(found.notes), left_out=tuple(left_out), end_names=found.end_names
     )
-    return Network(labels, replace(interactions, directed=bool(directed)), origin=origin)
+    return Network(
+        labels, links, origin=origin, attributes=attributes, modes=modes, crawled=crawled
+    )
+
+
+def _flags(values: NDArray[Any] | None) -> Flags | None:
+    """An attribute as booleans, if it is 0 or 1 for every node."""
+    if values is None or values.dtype.kind not in "biuf" or not np.isin(values, (0, 1)).all():
+        return None
+    return values.astype(bool)
+
+
+def _modes(found: Found) -> Flags | None:
+    """The two sides that an attribute declares, if every link joins them. igraph's is `type`."""
+    values = found.attributes.get(MODE, found.attributes.get("type"))
+    modes, ends = _flags(values), found.interactions.ends
+    if values is None or modes is None or found.interactions.offsets is not None:
+        return None
+    declared = MODE in found.attributes or values.dtype == bool
+    return modes if declared and (modes[ends[::2]] != modes[ends[1::2]]).all() else None
+
+
+def two_sides(
+    left: NDArray[Any], right: NDArray[Any], links: Interactions, *, prefixed: bool = False
+) -> Found:
+    """A two-mode network, from links that number each side from 0.
+
+    If the sides share a label, all start with L or R.
+    """
+    texts = [list(map(str, side.tolist())) for side in (left, right)]
+    notes = []
+    if prefixed or not set(texts[0]).isdisjoint(texts[1]):
+        labels = [
+            f"{letter}{text}" for letter, side in zip("LR", texts, strict=True) for text in side
+        ]
+        notes.append("The two sides are numbered apart, so labels start with L or R.")
+    elif are_texts(left) != are_texts(right):
+        labels = texts[0] + texts[1]
+    else:
+        labels = left.tolist() + right.tolist()
+    ends = (links.pairs() + np.array([0, len(left)], np.int32)).ravel()
+    modes = {MODE: np.repeat([0, 1], [len(left), len(right)])}
+    return Found(label_array(labels), replace(links, ends=ends), attributes=modes, notes=notes)
+
+
+def _split_modes(found: Found) -> None:
+    """Make two sides of the sources and the targets, or of the members and their casts."""
+    links, labels = found.interactions, found.labels
+    if links.offsets is not None:
+        casts = np.repeat(np.arange(len(links)), np.diff(links.offsets))
+        values = (None if v is None else v[casts] for v in (links.weights, links.times))
+        pairs = np.column_stack((links.ends, casts))
+        links = Interactions(pairs.ravel(), None, False, *values, links.weights_declared)
+        right = label_array(f"cast {i + 1}" for i in range(len(found.interactions)))
+        kept, left = np.arange(len(labels)), labels
+    else:
+        first, second = (np.bincount(end, minlength=len(labels)) > 0 for end in links.pairs().T)
+        if (first & second).any() and (found.attributes or not found.listed):
+            raise InputError(
+                f"{option('two_mode', True)} makes two sides of the sources and the targets, but "
+                f"the node {labels[first & second].tolist()[0]!r:.40} is both; "
+                "a network whose links all join two sides needs no option"
+            )
+        sides = [first | ~second, second]
+        pairs = np.column_stack([(np.cumsum(sides[i]) - 1)[links.ends[i::2]] for i in (0, 1)])
+        kept = np.concatenate([np.flatnonzero(side) for side in sides])
+        left, right = labels[sides[0]], labels[sides[1]]
+    both = two_sides(left, right, replace(links, ends=pairs.astype(np.int32).ravel()))
+    blank = [None] * (len(both.labels) - len(kept))
+    attributes = {name: [*values[kept], *blank] for name, values in found.attributes.items()}
+    found.attributes = Network(both.labels, both.interactions, attributes=attributes).attributes
+    found.attributes |= both.attributes
+    found.labels, found.interactions, found.ordered = both.labels, both.interactions, False
+    found.notes += both.notes
 
 
 def one_way_of_two(interactions: Interactions) -> Flags | None:
     """The rows to keep, if every link is listed once each way with one weight and time."""
     if interactions.offsets is not None:
         return None
-    sources, targets = interactions.ends[::2], interactions.ends[1::2]
+    sources, targets = interactions.pairs().T
     forward, backward = sources < targets, sources > targets
     if not 0 < np.count_nonzero(forward) == np.count_nonzero(backward):
         return None
-    ups, downs = np.flatnonzero(forward), np.flatnonzero(backward)
-    up_keys = sources[ups].astype(np.int64) << 32 | targets[ups]
-    down_keys = targets[downs].astype(np.int64) << 32 | sources[downs]
-    keys = np.sort(up_keys)
-    if (keys != np.sort(down_keys)).any() or (keys[1:] == keys[:-1]).any():
+    keys = interactions.link_keys(directed=False)
+    ups, downs = keys[forward], keys[backward]
+    ordered = np.sort(ups)
+    if (ordered != np.sort(downs)).any() or (ordered[1:] == ordered[:-1]).any():
         return None
     for values in (interactions.weights, interactions.times):
         if values is not None and not np.array_equal(
-            values[ups[np.argsort(up_keys)]], values[downs[np.argsort(down_keys)]]
+            values[forward][np.argsort(ups)], values[backward][np.argsort(downs)]
         ):
             return None
     return ~backward
-
-
-def _select(interactions: Interactions, rows: Counts) -> Interactions:
-    weights, times = interactions.weights, interactions.times
-    return Interactions(
-        interactions.pairs().take(rows, axis=0).ravel(),
-        weights=None if weights is None else weights[rows],
-        times=None if times is None else times[rows],
-    )
-
-
-def as_pairs(interactions: Interactions) -> Interactions:
-    """Interactions of two ends each. A cast gives its weight and time to each of its pairs."""
-    if interactions.offsets is None:
-        return interactions
-    sizes = np.diff(interactions.offsets)
-    ends = interactions.pairs().ravel()
-    weights, times = (
-        None if values is None else np.repeat(values, sizes * (sizes - 1) // 2)
-        for values in (interactions.weights, interactions.times)
-    )
-    return Interactions(ends, None, interactions.directed, weights, times)
 
 
 def link_values(interactions: Interactions) -> dict[str, NDArray[Any]]:
@@ -124,18 +207,18 @@ def link_values(interactions: Interactions) -> dict[str, NDArray[Any]]:
     return {name: column for name, column in values.items() if column is not None}
 
 
-def link_keys(interactions: Interactions) -> Counts:
-    """One number for each pair, the same for repeats: in either order, unless directed."""
-    sources, targets = interactions.pairs().T
-    if not interactions.directed:
-        sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
-    return sources.astype(np.int64) << 32 | targets
+def node_values(network: Network) -> dict[str, NDArray[Any]]:
+    """A network's attributes, with its modes and which nodes were crawled."""
+    modes = {} if network.modes is None else {MODE: network.modes.astype(np.int64)}
+    crawled = {} if network.crawled is None else {CRAWLED: network.crawled}
+    return {str(name): values for name, values in network.attributes.items()} | modes | crawled
 
 
-def repeat_marks(interactions: Interactions) -> set[str]:
-    """The mark that keeps real repeats from being read as a two-way listing, where needed."""
+def link_marks(interactions: Interactions) -> set[str]:
+    """The marks that these links need to be read back as they are."""
     mistakable = not interactions.directed and one_way_of_two(interactions) is not None
-    return {"repeats"} if mistakable else set()
+    unnamed = interactions.weights is not None and not interactions.weights_declared
+    return {mark for mark, needed in (("repeats", mistakable), ("unnamed", unnamed)) if needed}
 
 
 def spell_marks(marks: Iterable[str]) -> str:

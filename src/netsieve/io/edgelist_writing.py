@@ -3,62 +3,68 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from netsieve.errors import InputError
-from netsieve.io.assembly import as_pairs, link_values, repeat_marks, spell_marks
-from netsieve.io.edgelist import LONE_NODE
-from netsieve.io.labels import spell_labels
-from netsieve.io.outputs import PathLike, as_cells, open_output, write_rows
+from netsieve.io.assembly import link_marks, link_values, node_values, spell_marks
+from netsieve.io.columns import cell_column
+from netsieve.io.labels import spell_labels, storable
+from netsieve.io.node_comments import node_comments
+from netsieve.io.outputs import PathLike, csv_cell, open_output, write_lines
 from netsieve.io.source import FORMAT_OF_SUFFIX, bare_suffix
 from netsieve.network import Interactions, Network
-
-_TABS: dict[str, Any] = {"header": False, "separator": "\t", "quote_style": "never"}
 
 
 def write_edgelist(network: Network, stream: Any) -> None:
     """One interaction a line with tabs between its cells, under a few comment lines."""
-    import polars as pl
-
-    interactions = network.interactions
+    links, attributes = network.interactions, node_values(network)
     names, marks = _names(network, reserved=r'^[#%]|^/(?=/ )|"')
-    marks |= repeat_marks(interactions) | {"directed" if network.directed else "undirected"}
-    if interactions.offsets is None:
-        frame = _link_frame(names, interactions)
-        columns = ["# " + "\t".join(frame.columns)]
-    else:
-        casts = np.repeat(np.arange(len(interactions)), np.diff(interactions.offsets))
-        members = pl.DataFrame({"cast": casts, "name": names.cast(pl.String)[interactions.ends]})
-        frame = members.group_by("cast", maintain_order=True).agg(pl.col("name").str.join("\t"))
-        frame, columns = frame.drop("cast"), []
-        marks.add("casts")
-    lone = [f"{LONE_NODE}{name}" for name in names[_unlinked(network, interactions)]]
-    stream.write("\n".join([f"# {spell_marks(marks)}", *lone, *columns, ""]).encode())
-    write_rows(frame, stream, **_TABS)
+    marks |= link_marks(links) | {"directed" if network.directed else "undirected"}
+    marks |= set() if links.offsets is None else {"casts"}
+    listed = names if attributes else names[_unlinked(network, links)]
+    lines = [f"# {spell_marks(marks)}", *node_comments("#", listed.tolist(), attributes)]
+    if links.offsets is not None:
+        members = list(map(str, names[links.ends].tolist()))
+        lines += ["\t".join(members[a:b]) for a, b in pairwise(links.offsets.tolist())]
+        stream.write("\n".join([*lines, ""]).encode())
+        return
+    columns = {"source": names[links.ends[::2]], "target": names[links.ends[1::2]]}
+    columns |= link_cells(links)
+    stream.write("\n".join([*lines, "# " + "\t".join(columns), ""]).encode())
+    _write_rows(stream, columns.values(), "\t")
 
 
 def write_csv(network: Network, stream: Any) -> None:
-    """Gephi's edge table. A node without links gets a row of the type Node."""
-    import polars as pl
+    """Gephi's edge table, with the attributes of both ends in each row.
 
-    interactions = as_pairs(network.interactions)
+    A node without links gets a row of the type Node.
+    """
+    links = network.interactions.as_pairs()
     names, marks = _names(network)
-    marks |= repeat_marks(interactions)
-    kind = "Directed" if network.directed else "Undirected"
-    links = _link_frame(names, interactions).rename(str.title).with_columns(Type=pl.lit(kind))
-    lone = names[_unlinked(network, interactions)].to_frame("Source")
-    frame = pl.concat([links, lone.with_columns(Type=pl.lit("Node"))], how="diagonal")
-    if network.directed and not len(links):
-        marks.add("directed")
+    marks |= link_marks(links) | ({"directed"} if network.directed and not len(links) else set())
+    names = _cells(names) if names.dtype == object else names
+    sources, targets, lone = links.ends[::2], links.ends[1::2], _unlinked(network, links)
+    # For each column, its cells in the rows of links and in the rows of nodes.
+    columns: dict[str, tuple[Any, Any]] = {
+        "Source": (names[sources], names[lone]),
+        "Target": (names[targets], ""),
+    }
+    for name, values in link_cells(links).items():
+        columns[name.title()] = (_cells(values) if values.dtype == object else values, "")
+    columns["Type"] = ("Directed" if network.directed else "Undirected", "Node")
+    for name, values in node_values(network).items():
+        cells = _cells(values)
+        columns[f"Source: {storable(name)}"] = (cells[sources], cells[lone])
+        columns[f"Target: {storable(name)}"] = (cells[targets], "")
     if marks:
-        frame = frame.with_columns(netsieve=pl.lit(" ".join(sorted(marks))))
-    # Quotes keep a row that starts with such a name from being read as a comment.
-    tagged = names.dtype == pl.String and names.str.contains("^(?:[#%]|//)").any()
-    quoting = "non_numeric" if tagged else "necessary"
-    write_rows(as_cells(frame), stream, header=True, quote_style=quoting)
+        columns["netsieve"] = (" ".join(sorted(marks)),) * 2
+    stream.write(f"{','.join(map(csv_cell, columns))}\n".encode())
+    for rows in zip(*columns.values(), strict=True):
+        _write_rows(stream, rows, ",")
 
 
 def write_chunks(
@@ -69,53 +75,52 @@ def write_chunks(
     Each row is one interaction. The file is compressed as its name asks, and is
     CSV if its name says so. "-" is standard output.
     """
-    import polars as pl
-
     named = FORMAT_OF_SUFFIX.get(bare_suffix(str(path)), "edgelist")
     if named not in ("edgelist", "csv"):
         raise InputError(f"{path}: only an edge list or CSV can be streamed; name it .txt or .csv")
-    rows, repeats = 0, False
+    rows, extra = 0, dict[str, str]()
     with open_output(path) as stream:
         for number, chunk in enumerate(chunks):
-            frame, casts = pl.DataFrame(chunk, orient="row"), chunk.shape[1] != 2
-            if named == "csv" and not casts:
-                frame.columns = ["Source", "Target"]
-                if number == 0 and not directed:
-                    repeats = bool(repeat_marks(Interactions(chunk.astype(np.int32).ravel())))
-                extra = (
-                    {"Type": "Directed"} if directed else {"netsieve": "repeats"} if repeats else {}
-                )
-                frame = frame.with_columns(pl.lit(v).alias(name) for name, v in extra.items())
-                write_rows(frame, stream, header=number == 0)
-            else:
-                if number == 0:
-                    marks = [
-                        "directed" if directed else "undirected",
-                        "casts" if casts else "repeats",
-                    ]
-                    stream.write(f"# {spell_marks(marks)}\n".encode())
-                write_rows(frame, stream, **_TABS)
+            as_csv = named == "csv" and chunk.shape[1] == 2
+            if number == 0 and as_csv:
+                if directed:
+                    extra["Type"] = "Directed"
+                elif link_marks(Interactions(chunk.astype(np.int32).ravel())):
+                    extra["netsieve"] = "repeats"
+                stream.write(f"{','.join(['Source', 'Target', *extra])}\n".encode())
+            elif number == 0:
+                kind = "repeats" if chunk.shape[1] == 2 else "casts"
+                marks = spell_marks([kind, "directed" if directed else "undirected"])
+                stream.write(f"# {marks}\n".encode())
+            _write_rows(stream, [*chunk.T, *extra.values()], "," if as_csv else "\t")
             rows += len(chunk)
     return rows
 
 
-def _names(network: Network, reserved: str = "") -> tuple[Any, set[str]]:
-    import polars as pl
-
-    if network.labels.dtype != object:
-        return pl.Series(network.labels), set()
-    texts, marks = spell_labels(network.labels, reserved)
-    return pl.Series(texts, dtype=pl.String), marks
-
-
-def _link_frame(names: Any, interactions: Interactions) -> Any:
-    import polars as pl
-
-    values = link_values(interactions)
+def link_cells(links: Interactions) -> dict[str, NDArray[Any]]:
+    """The weights and the times as numbers, or as text without line breaks."""
+    values = link_values(links)
     if "time" in values and values["time"].dtype.kind in "MO":
-        values["time"] = np.array([" ".join(str(time).split()) for time in values["time"]], str)
-    ends = interactions.ends
-    return pl.DataFrame({"source": names[ends[::2]], "target": names[ends[1::2]]} | values)
+        texts = (" ".join(str(time).split()) for time in values["time"])
+        values["time"] = cell_column("" if text in ("None", "NaT") else text for text in texts)
+    return values
+
+
+def _write_rows(stream: Any, cells: Iterable[Any], separator: str) -> None:
+    write_lines(stream, *[piece for cell in cells for piece in (separator, cell)][1:])
+
+
+def _cells(values: NDArray[Any]) -> NDArray[Any]:
+    return cell_column(storable(csv_cell(value)) for value in values.tolist())
+
+
+def _names(network: Network, reserved: str = "") -> tuple[NDArray[Any], set[str]]:
+    if network.labels.dtype != object:
+        return network.labels, set()
+    texts, marks = spell_labels(network.labels, reserved)
+    if all(type(label) is int for label in network.labels):
+        return network.labels, marks
+    return cell_column(texts), marks
 
 
 def _unlinked(network: Network, interactions: Interactions) -> NDArray[np.intp]:

@@ -1,4 +1,4 @@
-"""Give a network back as another library's object."""
+"""Give a network back: as a file, or as another library's object."""
 
 from __future__ import annotations
 
@@ -12,8 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netsieve.errors import InputError
-from netsieve.io.assembly import as_pairs, link_keys, link_values
+from netsieve.io.assembly import Origin, input_path, link_values, node_values
 from netsieve.io.foreign import NetworkLike, as_network, igraph_labels
+from netsieve.io.formats import WRITERS, output_format
+from netsieve.io.outputs import PathLike, open_output
 from netsieve.network import Network
 from netsieve.results import Result
 
@@ -24,12 +26,53 @@ if TYPE_CHECKING:
 Attributes = dict[str, Any]
 
 
+def write(network: NetworkLike, path: PathLike, *, format: str | None = None) -> None:
+    """Write a network, whole or not at all, and never over a file that it came from.
+
+    `read` gives the same network back.
+
+    Parameters
+    ----------
+    network
+        A network in any form.
+    path
+        A name that ends in .gz, .bz2, .xz or .zip is compressed, and "-" is standard output.
+    format
+        edgelist, csv, graphml, gexf or pajek; by default what the name shows, or an edge list.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile, netsieve as ns
+    >>> file = pathlib.Path(tempfile.mkdtemp(), "sums.csv")
+    >>> ns.write([("=1+2", "three")], file)
+    >>> ns.read(file).labels.tolist()
+    ['=1+2', 'three']
+    """
+    writer, network = WRITERS[output_format(path, format)], as_network(network)
+    others = network.origin.other_paths if isinstance(network.origin, Origin) else ()
+    with open_output(path, inputs=[input_path(network), *others]) as stream:
+        writer(network, stream)
+
+
 def to_networkx(network: NetworkLike) -> Any:
-    """A networkx graph, which is a multigraph if links repeat.
+    """A networkx graph, with the nodes' attributes.
 
     A sample of a networkx or igraph graph gets copies of its graph, node and edge attributes.
 
-    >>> list(to_networkx([("a", "b", 2.5)]).edges(data=True))
+    Parameters
+    ----------
+    network
+        A network in any form.
+
+    Returns
+    -------
+    networkx.Graph
+        A multigraph if links repeat.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> list(ns.to_networkx([("a", "b", 2.5)]).edges(data=True))
     [('a', 'b', {'weight': 2.5})]
     """
     nx, network = _library("networkx"), as_network(network)
@@ -45,26 +88,60 @@ def to_networkx(network: NetworkLike) -> Any:
 
 
 def to_igraph(network: NetworkLike) -> Any:
-    """An igraph graph with the labels in the vertex attribute `name`.
+    """An igraph graph, with the nodes' attributes.
 
     A sample of a networkx or igraph graph gets copies of its graph, node and edge attributes.
+
+    Parameters
+    ----------
+    network
+        A network in any form.
+
+    Returns
+    -------
+    igraph.Graph
+        The labels are in the vertex attribute `name`, and two modes in `type`.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> ns.to_igraph([("a", "b")]).vs["name"]
+    ['a', 'b']
     """
     igraph, network = _library("igraph"), as_network(network)
     whole, nodes, links = _attributes(network)
+    modes = {} if network.modes is None else {"type": network.modes.tolist()}
     return igraph.Graph(
         n=network.n_nodes,
         edges=network.interactions.pairs().tolist(),
         directed=network.directed,
         graph_attrs={str(name): value for name, value in whole.items()},
-        vertex_attrs={"name": network.labels.tolist()} | _by_name(nodes),
+        vertex_attrs={"name": network.labels.tolist()} | modes | _by_name(nodes),
         edge_attrs=_by_name(links),
     )
 
 
 def to_networkit(network: NetworkLike) -> Any:
-    """A networkit graph, whose node i has the label `network.labels[i]`."""
+    """A networkit graph.
+
+    Parameters
+    ----------
+    network
+        A network in any form.
+
+    Returns
+    -------
+    networkit.Graph
+        Node i has the label ``network.labels[i]``.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> ns.to_networkit([("a", "b")]).numberOfEdges()
+    1
+    """
     networkit, network = _library("networkit"), as_network(network)
-    links = as_pairs(network.interactions)
+    links = network.interactions.as_pairs()
     weighted = links.weights is not None
     graph = networkit.Graph(network.n_nodes, weighted=weighted, directed=links.directed)
     ends = tuple(np.ascontiguousarray(links.pairs().T, np.uint64))
@@ -74,16 +151,28 @@ def to_networkit(network: NetworkLike) -> Any:
 
 
 def to_scipy(network: NetworkLike) -> csr_array[Any, Any]:
-    """The adjacency matrix, whose row i is `network.labels[i]`. Repeats add up.
+    """The adjacency matrix. Repeats add up.
 
-    >>> to_scipy([("a", "b"), ("a", "b")]).toarray()
-    array([[0., 2.],
-           [2., 0.]])
+    Parameters
+    ----------
+    network
+        A network in any form.
+
+    Returns
+    -------
+    scipy.sparse.csr_array
+        Row i is ``network.labels[i]``.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> ns.to_scipy([("a", "b"), ("a", "b")]).toarray().tolist()
+    [[0.0, 2.0], [2.0, 0.0]]
     """
     from scipy.sparse import csr_array
 
     network = as_network(network)
-    links = as_pairs(network.interactions)
+    links = network.interactions.as_pairs()
     pairs, values = links.pairs(), np.ones(len(links)) if links.weights is None else links.weights
     if not links.directed:
         mirrored = pairs[:, 0] != pairs[:, 1]
@@ -92,12 +181,27 @@ def to_scipy(network: NetworkLike) -> csr_array[Any, Any]:
     return csr_array((values, (pairs[:, 0], pairs[:, 1])), shape=(network.n_nodes,) * 2)
 
 
-def to_frame(network: NetworkLike) -> pl.DataFrame:
-    """A polars frame with a link a row: source, target, and weight and time where held.
+def to_frame(network: NetworkLike | Result) -> pl.DataFrame:
+    """A polars frame.
 
-    >>> to_frame([("a", "b")]).rows(named=True)
+    Parameters
+    ----------
+    network
+        A network in any form, or any result of netsieve's, such as groups or a table.
+
+    Returns
+    -------
+    polars.DataFrame
+        For a network, a link a row: source, target, and weight and time where held.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> ns.to_frame([("a", "b")]).rows(named=True)
     [{'source': 'a', 'target': 'b'}]
     """
+    if isinstance(network, Result):
+        return network.to_frame()
     import polars as pl
 
     def series(name: str, values: NDArray[Any]) -> pl.Series:
@@ -109,9 +213,26 @@ def to_frame(network: NetworkLike) -> pl.DataFrame:
 
 
 def to_pandas(network: NetworkLike | Result) -> Any:
-    """A pandas frame with a link a row: source, target, and weight and time where held."""
+    """A pandas frame.
+
+    Parameters
+    ----------
+    network
+        A network in any form, or any result of netsieve's, such as groups or a table.
+
+    Returns
+    -------
+    pandas.DataFrame
+        For a network, a link a row: source, target, and weight and time where held.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> ns.to_pandas([("a", "b")]).to_dict("records")
+    [{'source': 'a', 'target': 'b'}]
+    """
     if isinstance(network, Result):
-        return _library("pandas").DataFrame(network.to_frame().to_dict(as_series=False))
+        return network.to_pandas()
     return _library("pandas").DataFrame(_columns(as_network(network)))
 
 
@@ -123,7 +244,7 @@ def _library(name: str) -> Any:
 
 
 def _columns(network: Network) -> dict[str, NDArray[Any]]:
-    links = as_pairs(network.interactions)
+    links = network.interactions.as_pairs()
     ends = {"source": network.labels[links.ends[::2]], "target": network.labels[links.ends[1::2]]}
     return ends | link_values(links)
 
@@ -134,7 +255,7 @@ def _end_labels(network: Network) -> list[list[Any]]:
 
 
 def _has_repeats(network: Network) -> bool:
-    return not np.diff(np.sort(link_keys(network.interactions))).all()
+    return not np.diff(np.sort(network.interactions.link_keys())).all()
 
 
 def _original(network: Network, library: str) -> Any:
@@ -143,23 +264,25 @@ def _original(network: Network, library: str) -> Any:
 
 def _attributes(network: Network) -> tuple[Attributes, list[Attributes], list[Attributes]]:
     """The attributes of the graph, of each node and of each link."""
-    interactions = as_pairs(network.interactions)
+    interactions = network.interactions.as_pairs()
     links: list[Attributes] = [{} for _ in range(len(interactions))]
     for name, values in link_values(interactions).items():
         for link, value in zip(links, values.tolist(), strict=True):
             link[name] = value
     labels = network.labels.tolist()
+    nodes: list[Attributes] = [{} for _ in labels]
+    for name, values in node_values(network).items():
+        for node, value in zip(nodes, values.tolist(), strict=True):
+            if value is not None and not (isinstance(value, float) and isnan(value)):
+                node[name] = value
     if (graph := _original(network, "networkx")) is not None:
         whole = dict(graph.graph)
-        nodes = {label: graph.nodes[label] for label in labels if label in graph}
-        original_links = graph.edges(nodes, data=True)
+        original_links = graph.edges([label for label in labels if label in graph], data=True)
     elif (graph := _original(network, "igraph")) is not None:
         whole = {name: graph[name] for name in graph.attributes()}
-        names, wanted = igraph_labels(graph).tolist(), set(labels)
-        nodes = {name: graph.vs[i].attributes() for i, name in enumerate(names) if name in wanted}
-        original_links = _igraph_links(graph, names, wanted)
+        original_links = _igraph_links(graph, igraph_labels(graph).tolist(), set(labels))
     else:
-        return {}, [{} for _ in labels], links
+        return {}, nodes, links
 
     def key(u: Any, v: Any, data: Attributes) -> Any:
         weight = 1.0 if data.get("weight") is None else float(data["weight"])
@@ -172,7 +295,7 @@ def _attributes(network: Network) -> tuple[Attributes, list[Attributes], list[At
     for number, (u, v) in enumerate(zip(*_end_labels(network), strict=True)):
         if matches := waiting.get(key(u, v, links[number])):
             links[number] = dict(matches.popleft())
-    return whole, [dict(nodes.get(label, {})) for label in labels], links
+    return whole, nodes, links
 
 
 def _igraph_links(

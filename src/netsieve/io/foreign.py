@@ -1,117 +1,117 @@
-"""Take a network in any form. No library is imported just to test a type."""
+"""Take a network in any form."""
 
 from __future__ import annotations
 
-import functools
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from io import IOBase
 from itertools import chain
 from numbers import Real
-from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from netsieve.compiled import Floats
 from netsieve.errors import InputError
-from netsieve.io.assembly import Found, Origin, assemble, input_path
+from netsieve.io.assembly import Found, Origin, input_path, node_values
+from netsieve.io.columns import are_integers
 from netsieve.io.formats import read
-from netsieve.io.frames import frame_table, typed_links
-from netsieve.io.headers import named_roles
 from netsieve.io.labels import number_nodes
-from netsieve.io.matrices import adjacency_table, matrix_links
-from netsieve.io.numbers import are_integers
+from netsieve.io.node_facts import finish
 from netsieve.io.options import Columns, Options
+from netsieve.io.outputs import PathLike
 from netsieve.io.source import MAX_DECLARED_NODES
-from netsieve.network import Interactions, Network, label_array
+from netsieve.io.tables.frames import frame_table, is_a
+from netsieve.io.tables.headers import named_roles
+from netsieve.io.tables.matrix import matrix_links, table_network
+from netsieve.network import Interactions, Network, attribute_array, label_array
+
+if TYPE_CHECKING:
+    from netsieve.compiled import Floats
 
 NetworkLike: TypeAlias = Any
 """A `Network`, a path, another library's graph, a sparse matrix, pairs, or a data frame."""
 
-Parameters = ParamSpec("Parameters")
-Returned = TypeVar("Returned")
-
 
 def as_network(
-    network: NetworkLike, *, columns: Columns | None = None, directed: bool | None = None
+    network: NetworkLike,
+    *,
+    columns: Columns | None = None,
+    directed: bool | None = None,
+    two_mode: bool | None = None,
+    attributes: Any = None,
+    crawled: PathLike | Iterable[Any] | None = None,
 ) -> Network:
     """A `Network` from a path, a graph, a sparse matrix, pairs, or a data frame.
 
-    Graphs are those of networkx, igraph and networkit. A matrix's labels are its row numbers.
-    Pairs are an (m, 2) array or any iterable, and may have a weight as a third item. Frames are
-    those of pandas and polars, with a link a row. `columns` and `directed` are as for `read`.
+    Parameters
+    ----------
+    network
+        Graphs are those of networkx, igraph and networkit. A matrix's labels are its row numbers.
+        Pairs are an (m, 2) array or any iterable, and may have a weight as a third item. Frames
+        are those of pandas and polars, with a link a row.
+    columns, directed, two_mode, attributes, crawled
+        As for `read`.
 
-    >>> as_network([("a", "b"), ("b", "c"), ("b", "c")])
+    Returns
+    -------
+    Network
+        `network` itself, if it is one and no option changes it.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> ns.as_network([("a", "b"), ("b", "c"), ("b", "c")])
     Network(3 nodes, 2 links, 3 interactions)
     """
+    given = {name: value for name, value in locals().items() if name != "network"}
     if isinstance(network, str | os.PathLike):
-        return read(network, columns=columns, directed=directed)
-    options = Options(columns=columns, directed=directed)
-    if _is(network, "pandas", "Series") and network.index.nlevels == 2:
-        network = network.to_frame("weight")
-    if _is(network, "pandas", "DataFrame"):
-        return assemble(_from_pandas(network, options), Origin("pandas"), directed)
-    if _is(network, "polars", "DataFrame") or _is(network, "polars", "LazyFrame"):
-        return assemble(_from_frame(network.lazy().collect(), options), Origin("polars"), directed)
+        return read(network, **given)
+    options = Options(**given, footer=0)
     if isinstance(network, Iterator) and not isinstance(network, IOBase):
         network = list(network)
-    if _has_named_fields(network):
-        import polars as pl
-
-        whole = {"infer_schema_length": None, "strict": False}
-        return as_network(pl.DataFrame(network, **whole), columns=columns, directed=directed)  # type: ignore[arg-type]
+    if is_a(network, "pandas", "DataFrame") or is_a(network, "pandas", "Series"):
+        return finish(_from_pandas(network, options), Origin("pandas"), options)
+    if (table := frame_table(network)) is not None:
+        return finish(table_network(table, options), Origin("polars"), options)
     if columns is not None:
         raise InputError("columns can be chosen only in a file or a data frame")
     if isinstance(network, Network):
-        if directed in (None, network.directed):
+        same = directed in (None, network.directed) and two_mode in (
+            None,
+            network.modes is not None,
+        )
+        if same and attributes is None and crawled is None:
             return network
-        found = Found(network.labels, network.interactions, {"repeats"}, ordered=True)
-        return assemble(found, Origin("network", input_path(network)), directed)
+        found = Found(network.labels, network.interactions, {"repeats"}, node_values(network))
+        found.listed = found.ordered = True
+        known = isinstance(network.origin, Origin)
+        origin = network.origin if known else Origin("network", input_path(network))
+        found.notes, found.left_out = list(origin.notes), list(origin.left_out)
+        return finish(found, origin, options)
     for library, convert in _GRAPHS.items():
-        if _is(network, library, "Graph"):
-            return assemble(convert(network), Origin(library, graph=network), directed)
+        if is_a(network, library, "Graph"):
+            return finish(convert(network), Origin(library, graph=network), options)
     if "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(network):
-        return assemble(_from_sparse(network), Origin("scipy"), directed)
-    return assemble(_from_pairs(network), Origin("pairs"), directed)
+        return finish(_from_sparse(network, options), Origin("scipy"), options)
+    return finish(replace(_from_pairs(network), listed=True), Origin("pairs"), options)
 
 
-def accepting_any_network(
-    method: Callable[Concatenate[Network, Parameters], Returned],
-) -> Callable[Concatenate[NetworkLike, Parameters], Returned]:
-    """Let a method whose first argument is `network` take one in any form."""
-
-    @functools.wraps(method)
-    def accepting(
-        network: NetworkLike, *args: Parameters.args, **kwargs: Parameters.kwargs
-    ) -> Returned:
-        return method(as_network(network), *args, **kwargs)
-
-    return accepting  # type: ignore[return-value]
-
-
-def _is(thing: object, library: str, name: str) -> bool:
-    return library in sys.modules and isinstance(thing, getattr(sys.modules[library], name, ()))
-
-
-def _has_named_fields(rows: Any) -> bool:
-    """Whether `rows` is an Arrow table, a record array, or dictionaries or tuples with names."""
-    if isinstance(rows, list | tuple) and rows:
-        return isinstance(rows[0], dict) or "Index" in getattr(rows[0], "_fields", ())
-    return _is(rows, "pyarrow", "Table") or (
-        isinstance(rows, np.ndarray) and bool(rows.dtype.names)
-    )
-
-
-def _weights(values: Sequence[Any]) -> Floats | None:
-    if all(value is None for value in values):
-        return None
+def _weights(values: Sequence[Any] | NDArray[Any]) -> Floats | None:
+    """The weights of links, where one that has none weighs 1."""
     try:
         weights = np.array(values, np.float64)  # None becomes NaN.
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"a link's weight is not a number ({error})") from None
-    return np.where(np.isnan(weights), 1.0, weights)
+    missing = np.flatnonzero(np.isnan(weights))
+    if len(missing) == len(weights):
+        return None
+    if (link := next((i for i in missing if values[i] is not None), None)) is not None:
+        raise InputError(f"the weight of link {link} is NaN; give it a number, or drop the link")
+    weights[missing] = 1
+    return weights
 
 
 def _plain_labels(labels: Iterable[Any]) -> NDArray[Any]:
@@ -128,7 +128,10 @@ def _from_networkx(graph: Any) -> Found:
     links = list(iter(graph.edges(data="weight")))
     ends = [number[node] for link in links for node in link[:2]]
     weights = _weights([link[2] for link in links])
-    return _graph(_plain_labels(graph), ends, weights, graph.is_directed())
+    found = _graph(_plain_labels(graph), ends, weights, graph.is_directed())
+    for name in dict.fromkeys(chain.from_iterable(graph.nodes.values())):
+        found.attributes[name] = attribute_array(node.get(name) for node in graph.nodes.values())
+    return found
 
 
 def igraph_labels(graph: Any) -> NDArray[Any]:
@@ -142,7 +145,11 @@ def igraph_labels(graph: Any) -> NDArray[Any]:
 def _from_igraph(graph: Any) -> Found:
     weights = _weights(graph.es["weight"]) if graph.is_weighted() else None
     ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.int32)
-    return _graph(igraph_labels(graph), ends, weights, graph.is_directed())
+    found = _graph(igraph_labels(graph), ends, weights, graph.is_directed())
+    for name in graph.vs.attributes():
+        if name not in ("name", "_nx_name") or graph.vs[name] != found.labels.tolist():
+            found.attributes[name] = attribute_array(graph.vs[name])
+    return found
 
 
 def _from_networkit(graph: Any) -> Found:
@@ -156,52 +163,53 @@ def _from_networkit(graph: Any) -> Found:
 _GRAPHS = {"networkx": _from_networkx, "igraph": _from_igraph, "networkit": _from_networkit}
 
 
-def _from_sparse(matrix: Any) -> Found:
-    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise InputError(f"an adjacency matrix is square, but this has the shape {matrix.shape}")
-    if matrix.shape[0] > MAX_DECLARED_NODES:
-        raise InputError(f"{matrix.shape[0]:,} nodes; the limit is {MAX_DECLARED_NODES:,}")
-    entries = matrix.tocsr(copy=True)
-    entries.sum_duplicates()
-    entries = entries.tocoo()
-    return matrix_links(np.arange(matrix.shape[0]), entries.row, entries.col, entries.data)
-
-
-def _from_frame(frame: Any, options: Options) -> Found:
-    numeric = [dtype.is_numeric() for dtype in frame.dtypes]
-    return typed_links(frame_table(frame, "the data frame"), options, numeric)
+def _from_sparse(matrix: Any, options: Options) -> Found:
+    if matrix.ndim != 2 or not (options.two_mode or matrix.shape[0] == matrix.shape[1]):
+        raise InputError(
+            f"an adjacency matrix is square, but this has the shape {matrix.shape}; if its rows "
+            "and columns are two kinds of node, pass as_network(matrix, two_mode=True)"
+        )
+    if max(matrix.shape) > MAX_DECLARED_NODES:
+        raise InputError(f"{max(matrix.shape):,} nodes; the limit is {MAX_DECLARED_NODES:,}")
+    cells = matrix.tocsr(copy=True)
+    cells.sum_duplicates()
+    cells, (down, across) = cells.tocoo(), map(np.arange, matrix.shape)
+    return matrix_links(
+        down, (cells.row, cells.col, cells.data), across if options.two_mode else None
+    )
 
 
 def _from_pandas(frame: Any, options: Options) -> Found:
-    import polars as pl
-
-    def series(name: str, column: Any) -> pl.Series:
-        if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
-            return pl.Series(name, column.to_numpy())
-        if column.dtype.kind == "M":
-            return pl.Series(name, column.to_numpy("datetime64[us]"))
-        cells = column.astype(object).where(column.notna(), None).tolist()
-        if all(cell is None or (type(cell) is int and abs(cell) < 2**63) for cell in cells):
-            return pl.Series(name, cells, pl.Int64)
-        return pl.Series(name, [None if cell is None else str(cell) for cell in cells], pl.String)
-
-    square = options.columns is None and _is_square(frame)
+    if frame.ndim == 1:
+        if frame.index.nlevels != 2:
+            return _from_pairs(frame)
+        frame = frame.to_frame("weight")
+    if options.columns is None and _is_square(frame) and not options.two_mode:
+        table = frame_table(frame.set_axis(range(len(frame)), axis=1))
+        assert table is not None
+        found = table_network(table, replace(options, format="adjacency"))
+        return replace(found, labels=_plain_labels(frame.index))
+    names = list(map(str, frame))
     levels = [str(name) for name in frame.index.names if name not in (None, *frame.columns)]
-    ends_in_index = frame.index.nlevels == 2 or "source" in named_roles([*levels, *map(str, frame)])
-    if not square and ends_in_index and "source" not in named_roles(list(map(str, frame))):
-        frame = (
-            frame.rename_axis(["source", "target"]) if frame.index.names == [None] * 2 else frame
-        )
+    crossed = frame.columns.name is not None and frame.index.nlevels == 1
+    if "source" in named_roles(names):
+        pass
+    elif frame.index.nlevels == 2 or "source" in named_roles([*levels, *names]):
+        unnamed = frame.index.names == [None] * 2
+        frame = frame.rename_axis(["source", "target"]) if unnamed else frame
         frame = frame.reset_index(allow_duplicates=True)
-    names = list(map(str, frame.columns))
-    if len(set(names)) < len(names):
-        raise InputError("two columns of the data frame have the same name")
-    table = pl.DataFrame([series(name, frame.iloc[:, i]) for i, name in enumerate(names)])
-    if square:
-        found = adjacency_table(frame_table(table, "the data frame"), options)
-        found.labels = _plain_labels(frame.index)
-        return found
-    return _from_frame(table, options)
+    elif options.columns is None and (crossed or frame.index.dtype.kind == "O"):
+        # The index may label the rows of a matrix.
+        frame = frame.rename(columns=str).rename_axis(index="").reset_index()
+        if crossed and not (options.two_mode or set(names).isdisjoint(map(str, frame[""]))):
+            raise InputError(
+                "the rows and the columns of this table share some labels; pass its stack() if "
+                "they are the same nodes, or as_network(table, two_mode=True) if they are not"
+            )
+        options = replace(options, format="incidence") if crossed else options
+    table = frame_table(frame)
+    assert table is not None
+    return table_network(table, options)
 
 
 def _is_square(frame: Any) -> bool:
@@ -225,8 +233,9 @@ def _from_pairs(pairs: Any) -> Found:
         ends = pairs[:, :2]
         if pairs.dtype.kind in "iuf" and are_integers(ends):
             labels, (numbers,) = number_nodes([ends.astype(np.int64).ravel()])
-            weights = pairs[:, 2].astype(np.float64) if pairs.shape[1] == 3 else None
-            return Found(labels, Interactions(numbers, weights=weights), ordered=True)
+            weights = _weights(pairs[:, 2]) if pairs.shape[1] == 3 else None
+            links = Interactions(numbers, weights=weights, weights_declared=False)
+            return Found(labels, links, ordered=True)
         pairs = pairs.tolist()
     if not isinstance(pairs, Iterable) or isinstance(pairs, bytes | Mapping | IOBase):
         raise InputError(
@@ -234,13 +243,13 @@ def _from_pairs(pairs: Any) -> Found:
             f"not {type(pairs).__name__}"
         )
     number: dict[Any, int] = {}
-    numbered, link_weights = [], []
+    numbered, link_weights, declared = [], [], False
     for index, link in enumerate(pairs):
         try:
             source, target, *extra = link
             weight = extra[0] if extra else None
             if isinstance(weight, Mapping):
-                weight = weight.get("weight")
+                weight, declared = weight.get("weight"), True
             elif isinstance(link, str) or not isinstance(weight, Real | None):
                 raise ValueError
             if extra[1:] or any(end is None or end != end for end in (source, target)):
@@ -256,5 +265,9 @@ def _from_pairs(pairs: Any) -> Found:
         link_weights.append(weight)
     if len(link_weights) == 3 and all(cell in (0, 1) for cell in (*number, *link_weights)):
         raise InputError("this may be a matrix; if so, pass scipy.sparse.csr_array(matrix)")
-    interactions = Interactions(np.array(numbered, np.int32), weights=_weights(link_weights))
-    return Found(_plain_labels(number), interactions)
+    ends, weights = np.array(numbered, np.int32), _weights(link_weights)
+    # A label that is a whole number is the same whether 2 or 2.0 came first.
+    labels = (int(n) if isinstance(n, float) and n.is_integer() else n for n in number)
+    return Found(
+        _plain_labels(labels), Interactions(ends, weights=weights, weights_declared=declared)
+    )

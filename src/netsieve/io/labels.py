@@ -1,7 +1,7 @@
 """Labels: their type, their order, and how a text file holds any of them.
 
 Nodes are ordered by label, so that a network gives the same results however it was saved:
-integers by value, and text by its characters with a final number by value (v2 before v10).
+numbers by value, and text by its characters with a final number by value (v2 before v10).
 """
 
 from __future__ import annotations
@@ -11,75 +11,101 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
-from typing import TYPE_CHECKING, Any, TypeAlias
+from numbers import Real
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from netsieve.compiled import Counts, Nodes, kernel
 from netsieve.errors import InputError
-from netsieve.io.headers import SPOILED_ID
+from netsieve.io.columns import Column, as_series, as_text, cell_column, holds_numbers
 from netsieve.network import label_array
 
 if TYPE_CHECKING:
-    import polars as pl
-
-Column: TypeAlias = "NDArray[Any] | pl.Series"
-"""A table's column: a NumPy array of numbers or dates, or a polars series of text."""
+    from netsieve.compiled import Counts, Nodes
 
 _SLICE = 1 << 20
 _DIGITS = "0123456789"
 # Only the numerals that an int prints back unchanged, so that 007 and 7 stay two nodes.
 _NUMERAL = re.compile(r"0|-?[1-9][0-9]{0,199}")
-WHOLE_FLOAT = r"-?[0-9]+\.0+|-?[0-9]\.[0-9]{6,}e\+[0-9]+"
-# R writes 100000 as 1e+05.
-_ROUND_NUMERAL = re.compile(r"[1-9](?:\.[0-9]{1,5})?e\+(?:0[5-9]|1[0-5])")
-_MISTAKABLE = re.compile(f"{WHOLE_FLOAT}|{_ROUND_NUMERAL.pattern}|{SPOILED_ID.pattern}")
+# NumPy and pandas write integers as floats, and R writes 100000 as 1e+05.
+_WHOLE_FLOAT = re.compile(
+    r"-?[0-9]{1,15}\.0+|-?[0-9]\.[0-9]{6,}e\+(?:0[0-9]|1[0-4])"
+    r"|[1-9](?:\.[0-9]{1,5})?e\+(?:0[5-9]|1[0-4])"
+)
+SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!)")
+# Excel saves a long number with the six digits that it shows.
+SPOILED_ID = re.compile(rf"{SPREADSHEET_ERROR.pattern}|[1-9][.,][0-9]{{1,5}}E\+[12][0-9]")
+_MISTAKABLE = re.compile(f"{_WHOLE_FLOAT.pattern}|{SPOILED_ID.pattern}")
+_UNSTORABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _REFERENCE = re.compile(r"&#([0-9]{0,6});")
 _ESCAPED_EVERYWHERE = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]|^\s|\s\Z"
 
 
-def as_text(column: Column) -> pl.Series:
-    """A column as text."""
-    import polars as pl
-
-    return pl.Series(column).cast(pl.String)
+def are_texts(labels: NDArray[Any]) -> bool:
+    """Whether the labels that a file gave are text, and not numbers."""
+    return bool(len(labels)) and isinstance(labels[0], str)
 
 
-def typed_labels(texts: Sequence[str]) -> NDArray[Any]:
+def typed_labels(texts: Sequence[str] | NDArray[Any]) -> NDArray[Any]:
     """Integers if every text is one, and otherwise the texts."""
     if all(map(_NUMERAL.fullmatch, texts)):
         return label_array(map(int, texts))
     return np.asarray(texts, object)
 
 
+def label_order(labels: NDArray[Any]) -> Counts:
+    """The indices that put labels in order."""
+    if labels.dtype != object:
+        return np.argsort(labels, kind="stable")
+    keys = list(map(_sort_key, labels.tolist()))
+    return np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int64)
+
+
+def _sort_key(label: Any) -> tuple[Any, ...]:
+    if isinstance(label, str):
+        return 1, label.rstrip(_DIGITS), len(label), label
+    if isinstance(label, Real):
+        return 0, label
+    if isinstance(label, tuple):
+        return 2, list(map(_sort_key, label))
+    if isinstance(label, frozenset):
+        return 3, sorted(map(_sort_key, label))
+    # An object that prints only its address stays where it is.
+    return 4, type(label).__name__, "" if " at 0x" in repr(label) else repr(label)
+
+
+def ranks(order: Counts) -> Nodes:
+    """Each item's place in `order`."""
+    rank = np.empty(len(order), np.int32)
+    rank[order] = np.arange(len(order), dtype=np.int32)
+    return rank
+
+
 def in_order(labels: NDArray[Any], ends: Nodes) -> tuple[NDArray[Any], Nodes]:
-    """Renumber nodes in the order of their labels. Labels of mixed kinds keep their order."""
-    if labels.dtype != object or all(type(label) is int for label in labels):
-        if (labels[1:] > labels[:-1]).all():
-            return labels, ends
-        order = np.argsort(labels)
-    elif all(isinstance(label, str) for label in labels):
-        keys = [(label.rstrip(_DIGITS), len(label), label) for label in labels]
-        order = np.array(sorted(range(len(keys)), key=keys.__getitem__))
-    else:
-        return labels, ends
-    return labels[order], _ranks(order)[ends]
+    """Renumber nodes in the order of their labels."""
+    order = label_order(labels)
+    return labels[order], ranks(order)[ends]
 
 
 def number_nodes(columns: Sequence[Column]) -> tuple[NDArray[Any], list[Nodes]]:
     """The ordered labels in some columns, and the columns as node numbers."""
     arrays = [column for column in columns if isinstance(column, np.ndarray)]
-    if len(arrays) < len(columns) or any(array.dtype.kind != "i" for array in arrays):
-        labels, numbers = _number_texts([as_text(column) for column in columns])
-        typed = typed_labels(labels)  # type: ignore[arg-type]
-        if len(typed) and not isinstance(typed[0], str):
+    if not all(map(holds_numbers, columns)):
+        few = len(arrays) == len(columns)
+        labels, numbers = _number_cells(columns) if few else _number_series(columns)
+        if not are_texts(typed := typed_labels(labels)):
             labels, numbers = in_order(typed, numbers)
+    elif any(array.dtype.kind == "f" for array in arrays):
+        floats, inverse = np.unique(np.concatenate(arrays), return_inverse=True)
+        labels, numbers = label_array(floats), inverse.astype(np.int32)
     elif dense := _number_dense_integers(arrays):
         return dense
     else:
+        from netsieve.io.integers import number_by_hashing
+
         values = np.concatenate(arrays, dtype=np.int64)
-        firsts, numbers = _number_by_hashing(values)
+        firsts, numbers = number_by_hashing(values)
         labels, numbers = in_order(values[firsts], numbers)
     return labels, np.split(numbers, np.cumsum([len(column) for column in columns[:-1]]))
 
@@ -101,46 +127,19 @@ def _number_dense_integers(columns: list[Counts]) -> tuple[NDArray[Any], list[No
     return labels, [rank[slot] for slot in slots]
 
 
-def _number_by_hashing(values: Counts) -> tuple[Counts, Nodes]:
-    """Where each distinct value is first seen, and each value's number in that order."""
-    firsts, numbers = np.empty(len(values), np.int64), np.empty(len(values), np.int32)
-    done, seen, bits = 0, 0, 12
-    while done < len(values):
-        table = np.zeros((1 << bits, 2), np.int64)
-        done, seen = _fill_table(values, done, firsts, seen, numbers, table, bits)
-        bits += 2
-    return firsts[:seen], numbers
+def _number_cells(columns: Sequence[Column]) -> tuple[NDArray[Any], Nodes]:
+    cells = np.concatenate([as_text(column) for column in columns]).tolist()
+    number = dict(zip(dict.fromkeys(cells), count(), strict=False))
+    numbers = np.fromiter(map(number.__getitem__, cells), np.int32, len(cells))
+    return in_order(cell_column(number), numbers)
 
 
-@kernel
-def _fill_table(
-    values: Counts, done: int, firsts: Counts, seen: int, numbers: Nodes, table: Counts, bits: int
-) -> tuple[int, int]:
-    """Go on numbering until the table, of values and their numbers from 1, is half full."""
-    # The values seen before go in first, as steps below zero.
-    for step in range(-seen, len(values) - done):
-        value = values[firsts[-step - 1] if step < 0 else done]
-        slot = ((value * -7046029254386353131) >> (64 - bits)) & (len(table) - 1)
-        while table[slot, 1] and table[slot, 0] != value:
-            slot = (slot + 1) & (len(table) - 1)
-        if step < 0:
-            table[slot, 0], table[slot, 1] = value, -step
-            continue
-        if not table[slot, 1]:
-            firsts[seen] = done
-            seen += 1
-            table[slot, 0], table[slot, 1] = value, seen
-        numbers[done] = table[slot, 1] - 1
-        done += 1
-        if 2 * seen > len(table):
-            break
-    return done, seen
-
-
-def _number_texts(columns: list[pl.Series]) -> tuple[NDArray[Any], Nodes]:
+def _number_series(columns: Sequence[Column]) -> tuple[NDArray[Any], Nodes]:
     import polars as pl
 
-    cells = pl.concat([column.rename("text") for column in columns], rechunk=False)
+    from netsieve.io.integers import number_by_hashing
+
+    cells = pl.concat(list(map(as_series, columns)), rechunk=False)
     starts = range(0, len(cells), _SLICE)
     # Numbering hashes is several times faster than numbering text. A collision means a new seed.
     for seed in count():
@@ -148,7 +147,7 @@ def _number_texts(columns: list[pl.Series]) -> tuple[NDArray[Any], Nodes]:
         for start in starts:
             part = cells.slice(start, _SLICE).hash(seed)
             hashes[start : start + _SLICE] = part.to_numpy().view(np.int64)
-        firsts, numbers = _number_by_hashing(hashes)
+        firsts, numbers = number_by_hashing(hashes)
         del hashes
         distinct = cells.gather(firsts)
         if all(
@@ -161,46 +160,53 @@ def _number_texts(columns: list[pl.Series]) -> tuple[NDArray[Any], Nodes]:
     text = pl.col("text")
     key = pl.struct(stem=text.str.strip_chars_end(_DIGITS), size=text.str.len_bytes(), text=text)
     order = distinct.to_frame().select(key.arg_sort()).to_series()
-    return distinct.gather(order).to_numpy(), _ranks(order.to_numpy())[numbers]
-
-
-def _ranks(order: Counts) -> Nodes:
-    rank = np.empty(len(order), np.int32)
-    rank[order] = np.arange(len(order), dtype=np.int32)
-    return rank
+    return distinct.gather(order).to_numpy(), ranks(order.to_numpy())[numbers]
 
 
 def merge_spellings(labels: NDArray[Any], ends: Nodes) -> tuple[NDArray[Any], Nodes]:
     """Make one node of names that differ only in how an accent or a space is encoded."""
-    if not len(labels) or not isinstance(labels[0], str):
-        return labels, ends
-    if (normal := _spellings(labels.tolist())) is None:
+    if not are_texts(labels) or (normal := _spellings(labels.tolist())) is None:
         return labels, ends
     counts = Counter(normal)
     merged = [n if counts[n] > 1 else label for n, label in zip(normal, labels, strict=True)]
-    return _relabelled(merged, ends)
+    return relabelled(merged, ends)
 
 
-def expand_round_numerals(labels: NDArray[Any], ends: Nodes) -> tuple[NDArray[Any], Nodes]:
-    """Integers, if the only text among numerals is round numbers as R writes them."""
-    if not len(labels) or not isinstance(labels[0], str):
-        return labels, ends
-    if not all(_NUMERAL.fullmatch(text) or _ROUND_NUMERAL.fullmatch(text) for text in labels):
-        return labels, ends
-    return _relabelled([round(float(text)) if "e" in text else int(text) for text in labels], ends)
+def whole_number(text: str) -> int | None:
+    """The integer that a text spells, also in the forms 7.0 and 1e+05."""
+    if _NUMERAL.fullmatch(text):
+        return int(text)
+    return int(float(text)) if _WHOLE_FLOAT.fullmatch(text) and float(text).is_integer() else None
 
 
-def _relabelled(new: list[Any], ends: Nodes) -> tuple[NDArray[Any], Nodes]:
+def merge_numerals(labels: NDArray[Any], pairs: Nodes) -> tuple[NDArray[Any], Nodes]:
+    """Integers, if all labels spell one and no column has two spellings of the same."""
+    if not are_texts(labels) or any(whole_number(text) is None for text in labels):
+        return labels, pairs
+    integers, merged = relabelled(list(map(whole_number, labels)), pairs)
+    before, after = (
+        [np.count_nonzero(np.bincount(ends[side::2])) for side in (0, 1)]
+        for ends in (pairs, merged)
+    )
+    return (integers, merged) if before == after else (labels, pairs)
+
+
+def relabelled(new: list[Any], ends: Nodes) -> tuple[NDArray[Any], Nodes]:
     """Give each node a new label, and make one node of those that get the same."""
     number = {label: index for index, label in enumerate(dict.fromkeys(new))}
     return in_order(label_array(number), np.array([number[label] for label in new], np.int32)[ends])
+
+
+def normal_spelling(text: str) -> str:
+    """One spelling for the ways in which an accent or a space can be encoded."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def _spellings(texts: list[str]) -> list[str] | None:
     """The normal form of each text, if two have the same."""
     if all(map(str.isascii, texts)):
         return None
-    normal = [unicodedata.normalize("NFC", text).replace("\xa0", " ") for text in texts]
+    normal = list(map(normal_spelling, texts))
     return normal if len(set(normal)) < len(normal) else None
 
 
@@ -231,3 +237,8 @@ def spell_labels(labels: NDArray[Any], reserved: str = "") -> tuple[list[str], s
 def unescape(text: str) -> str:
     """Undo the escapes of `spell_labels`."""
     return _REFERENCE.sub(lambda match: chr(int(match[1])) if match[1] else "", text)
+
+
+def storable(text: str) -> str:
+    """An attribute's text, with U+FFFD for the characters that XML and UTF-8 cannot hold."""
+    return _UNSTORABLE.sub("\ufffd", text)

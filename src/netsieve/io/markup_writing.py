@@ -1,129 +1,125 @@
-"""Write GraphML and GEXF, with attributes on nodes.
-
-The lines are joined in polars: the writers in networkx are slow, and reorder links.
-"""
+"""Write GraphML and GEXF. The writers in networkx are slow, and reorder links."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from netsieve.io.assembly import as_pairs, link_values, repeat_marks, spell_marks
-from netsieve.io.labels import spell_labels
-from netsieve.io.outputs import write_rows
-from netsieve.network import Interactions, Network
+from netsieve.io.assembly import link_marks, node_values, spell_marks
+from netsieve.io.columns import cell_column
+from netsieve.io.edgelist_writing import link_cells
+from netsieve.io.labels import spell_labels, storable
+from netsieve.io.outputs import write_lines
+from netsieve.network import Interactions, Network, attribute_array
 
-if TYPE_CHECKING:
-    import polars as pl
-
-_SLICE = 100_000
-
-NodeAttributes: TypeAlias = Mapping[str, Sequence[int] | Sequence[str]]
+NodeAttributes: TypeAlias = Mapping[str, Sequence[Any]]
 """For each attribute's name, one value a node."""
+
+_TYPES = {"i": "long", "u": "long", "f": "double", "b": "boolean"}
+# Java, and so Gephi, reads neither "inf" nor XML's own "INF". Every reader takes this for both.
+_INFINITIES = {"inf": "1e999", "-inf": "-1e999"}
 
 
 def write_graphml(network: Network, stream: Any, attributes: NodeAttributes | None = None) -> None:
-    """GraphML whose node ids are the labels."""
-    _write(network, stream, _graphml, attributes or {})
+    """GraphML whose node ids are the labels, with the network's attributes and further ones."""
+    ids, links, nodes = _start(network, stream, attributes)
+    edges, value = link_cells(links), '<data key="{}">{}</data>'
+    lines = ['<graphml xmlns="http://graphml.graphdrawing.org/xmlns">']
+    for owner, columns in (("node", nodes), ("edge", edges)):
+        for key, (name, values) in zip(_keys(owner, columns), columns.items(), strict=True):
+            names = f'attr.name="{_text(name)}" attr.type="{_type(values)}"'
+            lines.append(f'<key id="{key}" for="{owner}" {names}/>')
+    _write(stream, *lines, f'<graph edgedefault="{_direction(links)}">')
+    write_lines(stream, '<node id="', ids, '">', *_values(value, "node", nodes), "</node>")
+    write_lines(stream, "<edge", *_ends(ids, links), ">", *_values(value, "edge", edges), "</edge>")
+    _write(stream, "</graph>", "</graphml>")
 
 
 def write_gexf(network: Network, stream: Any, attributes: NodeAttributes | None = None) -> None:
     """GEXF 1.2, which Gephi and networkx both read."""
-    _write(network, stream, _gexf, attributes or {})
+    ids, links, nodes = _start(network, stream, attributes)
+    edges = link_cells(links)
+    weight = {"weight": edges.pop("weight")} if "weight" in edges else {}
+    lines = ['<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">']
+    lines.append(f'<graph defaultedgetype="{_direction(links)}">')
+    inner: dict[str, list[Any]] = {"node": [], "edge": []}
+    for owner, columns in (("node", nodes), ("edge", edges)):
+        if columns:
+            lines.append(f'<attributes class="{owner}">')
+            for key, (name, values) in zip(_keys(owner, columns), columns.items(), strict=True):
+                lines.append(
+                    f'<attribute id="{key}" title="{_text(name)}" type="{_type(values)}"/>'
+                )
+            lines.append("</attributes>")
+            pieces = _values('<attvalue for="{}" value="{}"/>', owner, columns)
+            inner[owner] = ["<attvalues>", *pieces, "</attvalues>"]
+    _write(stream, *lines, "<nodes>")
+    write_lines(stream, '<node id="', ids, '" label="', ids, '">', *inner["node"], "</node>")
+    _write(stream, "</nodes>", "<edges>")
+    outer = [np.arange(len(links)), '"', *_ends(ids, links), *_values(' {}="{}"', "edge", weight)]
+    write_lines(stream, '<edge id="', *outer, ">", *inner["edge"], "</edge>")
+    _write(stream, "</edges>", "</graph>", "</gexf>")
 
 
-def _write(network: Network, stream: Any, body: Any, attributes: NodeAttributes) -> None:
-    import polars as pl
-
-    interactions = as_pairs(network.interactions)
+def _start(
+    network: Network, stream: Any, further: NodeAttributes | None
+) -> tuple[NDArray[Any], Interactions, dict[str, NDArray[Any]]]:
+    """Write the top of the file, and return the ids, the links and the nodes' attributes."""
+    links, nodes = network.interactions.as_pairs(), node_values(network)
+    for name, values in (further or {}).items():
+        if name in nodes:  # The network's own attribute must not be lost.
+            nodes[f"{name} (input)"] = nodes[name]
+        nodes[name] = attribute_array(values)
     texts, marks = spell_labels(network.labels)
-    marks |= repeat_marks(interactions)
-    stream.write(b'<?xml version="1.0" encoding="UTF-8"?>\n')
-    if marks:
-        stream.write(f"<!-- {spell_marks(marks)} -->\n".encode())
-    for part in body(
-        pl.Series(list(map(escape, texts)), dtype=pl.String), interactions, attributes
-    ):
-        if isinstance(part, str):
-            stream.write(f"{part}\n".encode())
+    marks |= link_marks(links)
+    marks |= {"ids"} if {"label", "name"} & set(map(str.lower, nodes)) else set()
+    _write(stream, '<?xml version="1.0" encoding="UTF-8"?>')
+    _write(stream, *[f"<!-- {spell_marks(marks)} -->"] * bool(marks))
+    return cell_column(map(escape, texts)), links, nodes
+
+
+def _write(stream: Any, *lines: str) -> None:
+    stream.write("".join(f"{line}\n" for line in lines).encode())
+
+
+def _direction(links: Interactions) -> str:
+    return "directed" if links.directed else "undirected"
+
+
+def _keys(owner: str, columns: Mapping[str, Any]) -> list[str]:
+    return list(columns) if owner == "edge" else [f"a{i}" for i in range(len(columns))]
+
+
+def _type(values: NDArray[Any]) -> str:
+    if values.dtype == object and set(map(type, values)) == {bool, type(None)}:
+        return "boolean"
+    return _TYPES.get(values.dtype.kind, "string")
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool | float):
+        return _INFINITIES.get(str(value), str(value).lower())
+    text = escape(storable(str(value)))
+    return text.replace("\n", "&#10;").replace("\r", "&#13;").replace("\t", "&#9;")
+
+
+def _values(template: str, owner: str, columns: Mapping[str, NDArray[Any]]) -> list[Any]:
+    """The pieces that put each key and its values in `template`. A missing value is left out."""
+    pieces: list[Any] = []
+    for key, values in zip(_keys(owner, columns), columns.values(), strict=True):
+        if values.dtype.kind in "iuf" and np.isfinite(values).all():
+            before, between, after = template.split("{}")
+            pieces += [f"{before}{key}{between}", values, after]
         else:
-            write_rows(part, stream, header=False, quote_style="never")
-
-
-def _type(values: Sequence[Any] | NDArray[Any]) -> str:
-    kind = np.asarray(values[:1]).dtype.kind if len(values) else ""
-    return {"i": "long", "u": "long", "f": "double"}.get(kind, "string")
-
-
-def _lines(*pieces: str | pl.Series) -> Iterator[pl.DataFrame]:
-    """A line for each row of the columns among `pieces`, with the fixed text between them."""
-    import polars as pl
-
-    count = max(len(piece) for piece in pieces if not isinstance(piece, str))
-    for start in range(0, count, _SLICE):
-        parts = [pl.lit(p if isinstance(p, str) else p.slice(start, _SLICE)) for p in pieces]
-        yield pl.select(pl.concat_str(parts))
-
-
-def _values(template: str, columns: Mapping[str, Any]) -> list[str | pl.Series]:
-    """The pieces that put each attribute's name and values in the two gaps of `template`."""
-    import polars as pl
-
-    pieces: list[str | pl.Series] = []
-    for name, values in columns.items():
-        if _type(values) == "string":
-            values = [escape(" ".join(str(value).split())) for value in values]
-        before, between, after = template.split("{}")
-        pieces += [f"{before}{name}{between}", pl.Series(values), after]
+            cells = attribute_array(values).tolist()
+            given = ("" if c is None or c != c else template.format(key, _text(c)) for c in cells)
+            pieces.append(cell_column(given))
     return pieces
 
 
-def _ends(ids: pl.Series, links: Interactions) -> list[str | pl.Series]:
+def _ends(ids: NDArray[Any], links: Interactions) -> list[Any]:
     return [' source="', ids[links.ends[::2]], '" target="', ids[links.ends[1::2]], '"']
-
-
-def _graphml(
-    ids: pl.Series, interactions: Interactions, nodes: NodeAttributes
-) -> Iterator[str | pl.DataFrame]:
-    links, data = link_values(interactions), '<data key="{}">{}</data>'
-    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
-    for owner, columns in (("node", nodes), ("edge", links)):
-        for name, values in columns.items():
-            yield f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{_type(values)}"/>'
-    yield f'<graph edgedefault="{"directed" if interactions.directed else "undirected"}">'
-    yield from _lines('<node id="', ids, '">', *_values(data, nodes), "</node>")
-    yield from _lines("<edge", *_ends(ids, interactions), ">", *_values(data, links), "</edge>")
-    yield "</graph>\n</graphml>"
-
-
-def _gexf(
-    ids: pl.Series, interactions: Interactions, nodes: NodeAttributes
-) -> Iterator[str | pl.DataFrame]:
-    import polars as pl
-
-    links = link_values(interactions)
-    weight = {"weight": links.pop("weight")} if "weight" in links else {}
-    yield '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">'
-    yield f'<graph defaultedgetype="{"directed" if interactions.directed else "undirected"}">'
-    for owner, columns in (("node", nodes), ("edge", links)):
-        if columns:
-            yield f'<attributes class="{owner}">'
-            for name, values in columns.items():
-                yield f'<attribute id="{name}" title="{name}" type="{_type(values)}"/>'
-            yield "</attributes>"
-    yield "<nodes>"
-    yield from _lines('<node id="', ids, '" label="', ids, '">', *_attvalues(nodes), "</node>")
-    yield "</nodes>\n<edges>"
-    numbers = pl.int_range(len(interactions), eager=True)
-    outer = [*_ends(ids, interactions), *_values(' {}="{}"', weight)]
-    yield from _lines('<edge id="', numbers, '"', *outer, ">", *_attvalues(links), "</edge>")
-    yield "</edges>\n</graph>\n</gexf>"
-
-
-def _attvalues(columns: Mapping[str, Any]) -> list[str | pl.Series]:
-    inner = _values('<attvalue for="{}" value="{}"/>', columns)
-    return ["<attvalues>", *inner, "</attvalues>"] if inner else []

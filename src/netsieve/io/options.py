@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from netsieve.errors import InputError, require_choice, require_count
 
@@ -28,12 +28,16 @@ class Options:
     decimal: str | None = None
     sheet: str | None = None
     encoding: str | None = None
+    two_mode: bool | None = None
+    attributes: Any = None
+    crawled: Any = None
 
     def __post_init__(self) -> None:
         require_count("skip", self.skip, least=0)
         require_count("footer", self.footer or 0, least=0)
-        if self.directed not in (None, True, False):
-            raise InputError(f"directed must be True, False or None, not {self.directed!r}")
+        for name in ("directed", "header", "two_mode"):
+            if (value := getattr(self, name)) not in (None, True, False):
+                raise InputError(f"{name} must be True, False or None, not {value!r}")
         if self.decimal is not None:
             require_choice("decimal", self.decimal, (".", ","))
         if self.casts and self.columns is not None:
@@ -68,6 +72,6 @@ def option(name: str, value: str | int | bool) -> str:
     --no-header (header=False) --columns 2,3 (columns='2,3')
     """
     if isinstance(value, bool):
-        return f"--{'' if value else 'no-'}{name} ({name}={value})"
+        return f"--{'' if value else 'no-'}{name.replace('_', '-')} ({name}={value})"
     plain = isinstance(value, int) or value[:1].isalnum()
     return f"--{name} {value if plain else repr(value)} ({name}={value!r})"

@@ -14,8 +14,14 @@ import time
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import lru_cache
+from itertools import chain
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from netsieve.errors import InputError
 
@@ -26,6 +32,9 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 # A spreadsheet runs a cell that starts so, even in quotes. An apostrophe in front keeps it text.
 FORMULA_START = r"'*(?:\s*[=+\-@]|[\t\r])"
+_is_formula = re.compile(FORMULA_START).match
+_needs_quotes = re.compile(r'[",\r\n]|^(?:[#%]|//)').search
+_SLICE = 1 << 16
 
 
 def check_output(
@@ -70,7 +79,7 @@ def atomic_path(path: PathLike, *, inputs: Iterable[PathLike | None] = ()) -> It
         return
     target = Path(os.path.realpath(target))
     target.parent.mkdir(parents=True, exist_ok=True)
-    remove_abandoned(target.parent)
+    _remove_abandoned_once(target.parent)
     temporary = target.with_name(f".netsieve-{os.urandom(6).hex()}{target.suffix[:20]}")
     try:
         with temporary.open("xb") as held:
@@ -97,6 +106,10 @@ def remove_abandoned(folder: Path) -> None:
                     abandoned = _lock(stream)
                 if abandoned:
                     file.unlink()
+
+
+# A study writes thousands of files into one folder.
+_remove_abandoned_once = lru_cache(remove_abandoned)
 
 
 def _lock(stream: Any) -> bool:
@@ -154,27 +167,55 @@ def write_table(
     path: PathLike,
     *,
     inputs: Iterable[PathLike | None] = (),
+    columns: Iterable[str] = (),
 ) -> None:
-    """Write rows or a polars frame as CSV. Text that would run as a formula gets a leading '."""
-    import polars as pl
+    """Write rows or a polars frame as CSV. Text that would run as a formula gets a leading '.
 
-    if not isinstance(table, pl.DataFrame):
-        table = pl.DataFrame(list(table), infer_schema_length=None, strict=False)
+    Rows have the `columns` first, which also gives a table without rows its header.
+    """
+    rows: Iterable[Iterable[Any]]
+    if hasattr(table, "iter_rows"):
+        names, rows = table.columns, table.iter_rows()  # type: ignore[union-attr]
+    else:
+        records = list(table)
+        names = list(dict.fromkeys(name for record in (columns, *records) for name in record))
+        rows = (map(record.get, names) for record in records)
     with open_output(path, inputs=inputs) as stream:
-        write_rows(as_cells(table), stream, header=True)
+        for row in chain([names], rows):
+            stream.write(f"{','.join(map(csv_cell, row))}\n".encode(errors="replace"))
 
 
-def as_cells(frame: pl.DataFrame) -> pl.DataFrame:
-    """A frame whose text and column names a spreadsheet will not run."""
-    import polars as pl
+def csv_cell(value: Any) -> str:
+    """A value as CSV that a spreadsheet shows as it is, and that is taken for no comment."""
+    if not isinstance(value, str):
+        if value is None or isinstance(value, bool | np.bool_ | Real):
+            return "" if value is None or value != value else str(value).lower()
+        value = str(value)
+    text = "'" * bool(_is_formula(value)) + value
+    return '"' + text.replace('"', '""') + '"' if _needs_quotes(text) else text
 
-    text = pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String)
-    guarded = frame.with_columns(text.str.replace(f"^{FORMULA_START}", "'${0}"))
-    return guarded.rename(lambda name: re.sub(f"^(?={FORMULA_START})", "'", name))
+
+def unguarded(text: str) -> str:
+    """A cell without the apostrophe that keeps a spreadsheet from running it."""
+    return text[1:] if text.startswith("'") and _is_formula(text) else text
 
 
-def write_rows(frame: pl.DataFrame, stream: Any, *, header: bool, **dialect: Any) -> None:
-    """Write a frame as delimited text, in slices that keep memory low and Ctrl-C prompt."""
-    for start in range(0, max(len(frame), 1), 1_000_000):
-        part = frame.slice(start, 1_000_000)
-        stream.write(part.write_csv(include_header=header and not start, **dialect).encode())
+def write_lines(stream: Any, *pieces: str | NDArray[Any]) -> None:
+    """Write a line for each row of the columns among `pieces`, with the fixed text between them.
+
+    Lines go out in slices, which keeps memory low and Ctrl-C prompt.
+    """
+    columns = [piece for piece in pieces if not isinstance(piece, str)]
+    line = "".join(p.replace("%", "%%") if isinstance(p, str) else "%s" for p in pieces) + "\n"
+    separator = line[2]
+    plain = line == separator.join(["%s"] * len(columns)) + "\n" and len(columns[0]) > _SLICE
+    integers = plain and all(c.dtype.kind == "i" and c.min() >= 0 for c in columns)
+    for start in range(0, len(columns[0]), _SLICE):
+        parts = [column[start : start + _SLICE] for column in columns]
+        if integers:
+            from netsieve.io.integers import spell_integers
+
+            stream.write(spell_integers(np.column_stack(parts), separator))
+        else:
+            cells = np.column_stack([part.astype(object) for part in parts])
+            stream.write((line * len(cells) % tuple(cells.ravel().tolist())).encode())

@@ -39,6 +39,11 @@ FORMAT_OF_SUFFIX = {
     ".mtx": "mtx",
     ".graph": "metis",
     ".metis": "metis",
+    ".json": "json",
+    ".cyjs": "json",
+    ".sif": "sif",
+    ".dl": "dl",
+    ".adjlist": "adjlist",
 }
 PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip", ".tar", ".tgz")
 _STREAMS: dict[bytes, Any] = {
@@ -66,7 +71,11 @@ class Source:
 
     def error(self, line: int | None, cause: str) -> InputError:
         """The one error that bad contents raise: the file, the line and the cause."""
-        return InputError(f"{self.name}{f', line {line}' if line else ''}: {cause}")
+        return InputError(f"{self.place(line)}: {cause}")
+
+    def place(self, line: int | None) -> str:
+        """How messages name a line."""
+        return f"{self.name}, line {line}" if line else self.name
 
     def line_at(self, position: int) -> int:
         """The line, from 1, that holds a byte."""

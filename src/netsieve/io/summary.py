@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
-from netsieve.io.assembly import Origin, link_keys
+from netsieve.io.assembly import Origin
 from netsieve.io.foreign import NetworkLike, as_network
+from netsieve.io.ignored import ignored_line
 from netsieve.results import Result, Row, printable
 
 
@@ -21,7 +22,7 @@ class Summary(Result):
     `loops` and `repeats` count interactions: a repeat joins a pair joined before, in the same
     direction if the network is directed. `both_ways` counts pairs recorded in both orders.
     These three are None for casts. `two_way` is set where every link was listed once in each
-    direction, and is held once.
+    direction, and is held once. `second_mode` and `crawled` count nodes, where they apply.
     """
 
     file: str | None
@@ -42,15 +43,21 @@ class Summary(Result):
     largest_component: int
     mean_degree: float
     largest_degree: int
+    attributes: tuple[str, ...]
+    second_mode: int | None
+    crawled: int | None
     notes: tuple[str, ...]
 
     def headline(self) -> str:
         kind = ["directed" if self.directed else "undirected"]
         kind += ["weighted"] * self.weighted + ["timed"] * self.timed
+        kind += ["two-mode"] * (self.second_mode is not None)
         return f"{self.n_nodes:,} nodes and {self.n_links:,} links; {', '.join(kind)}."
 
     def rows(self) -> list[Row]:
-        return [{k: v for k, v in vars(self).items() if k not in ("columns", "notes")}]
+        return [
+            {k: v for k, v in vars(self).items() if k not in ("columns", "attributes", "notes")}
+        ]
 
     def __repr__(self) -> str:
         counts = {
@@ -62,10 +69,13 @@ class Summary(Result):
             "components": self.components,
             "largest component": self.largest_component,
             "largest degree": self.largest_degree,
+            "second mode's nodes": self.second_mode,
+            "crawled nodes": self.crawled,
         }
         facts = {"format": self.format} | self.columns
         facts |= {name: f"{count:,}" for name, count in counts.items() if count is not None}
         facts["mean degree"] = f"{self.mean_degree:.2f}"
+        facts |= {"attributes": ", ".join(self.attributes)} if self.attributes else {}
         lines = [self.headline(), *(f"  {k:<22}{v}" for k, v in facts.items()), *self.notes]
         return "\n".join(map(printable, lines))
 
@@ -86,19 +96,17 @@ def summarize(network: NetworkLike) -> Summary:
         sources, targets = interactions.pairs().T
         loops = int(np.count_nonzero(sources == targets))
         looped = _distinct(sources[sources == targets])
-        arcs = _distinct(link_keys(replace(interactions, directed=True))) - looped
+        arcs = _distinct(interactions.link_keys(directed=True)) - looped
         repeats = len(interactions) - looped - (arcs if network.directed else network.n_links)
         both_ways = arcs - network.n_links
-    else:
-        notes.append("Each interaction links every pair of its members.")
     if origin.two_way:
         notes.append("Every link is listed once in each direction, and is held once.")
     elif both_ways and not network.directed:
         notes.append("Some pairs occur in both orders; if order matters, give --directed.")
     if alike := _lookalikes(network.labels):
         notes.append(f"{alike[0]!r} and {alike[1]!r} look alike, but are two nodes.")
-    if ignored := network.ignored_by_graph:
-        notes.append(f"Samplers and the group search ignore {' and '.join(ignored)}.")
+    if ignored := ignored_line(network, use_direction=False, use_weights=False):
+        notes.append(ignored.replace("Ignored:", "Ignored by default:"))
     return Summary(
         file=str(origin.path) if origin.path else None,
         format=origin.format,
@@ -118,6 +126,9 @@ def summarize(network: NetworkLike) -> Summary:
         largest_component=int(sizes.max(initial=0)),
         mean_degree=2 * network.n_links / max(network.n_nodes, 1),
         largest_degree=int(degrees.max(initial=0)),
+        attributes=tuple(map(str, network.attributes)),
+        second_mode=None if network.modes is None else int(network.modes.sum()),
+        crawled=None if network.crawled is None else int(network.crawled.sum()),
         notes=tuple(notes),
     )
 

@@ -1,11 +1,12 @@
 """Turn the body of a text table into columns, in chunks on all cores.
 
-`Dialect.rows` defines what a chunk means. A chunk that is plain enough goes a faster way to the
-same cells: integers through a kernel, and regular text through polars.
+`Dialect.rows` defines what a chunk means. A large chunk that is plain enough goes a faster way to
+the same cells: integers through a kernel, and regular text through polars.
 """
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -14,37 +15,35 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from netsieve.compiled import Counts
-from netsieve.errors import InputError
-from netsieve.io.dialect import BLANKS, RULE, Row
-from netsieve.io.integers import IntegerLines, scan_integers
-from netsieve.io.labels import Column, as_text
-from netsieve.io.layout import Layout, next_break
+from netsieve.io.columns import Column, RawTable, as_series, cell_column, polars_is_safe
 from netsieve.io.options import option
+from netsieve.io.tables.dialect import BLANKS, RULE, TextRow
+from netsieve.io.tables.layout import Layout, next_break
 from netsieve.workers import thread_map
 
 if TYPE_CHECKING:
     import polars as pl
 
+    from netsieve.compiled import Counts
+    from netsieve.io.integers import IntegerLines
+
 CHUNK_BYTES = 1 << 21
+# A shorter text is read before a faster way has loaded.
+SHORT_BYTES = 1 << 16
 MAX_COLUMNS = 10_000
 
 Parsed = TypeVar("Parsed")
 
 
-@dataclass(frozen=True)
-class Table:
-    """Columns of equal length, their names if any, and a way to blame a row or the whole."""
+def integer_lines(
+    text: bytes | memoryview, separator: str = " ", whole: int = 0
+) -> IntegerLines | None:
+    """The integers in `text`, unless it has anything else or the `whole` that it is of is short."""
+    if max(len(text), whole) < SHORT_BYTES:
+        return None
+    from netsieve.io.integers import scan_integers
 
-    names: list[str] | None
-    columns: list[Column]
-    error: Callable[[int | None, str], InputError]
-    semicolons: bool = False
-
-    def title(self, index: int) -> str:
-        """How messages name a column."""
-        name = self.names[index] if self.names else ""
-        return f"column {index + 1}" + (f" ({name[:40]!r})" if name else "")
+    return scan_integers(text, separator)
 
 
 @dataclass(frozen=True)
@@ -57,41 +56,43 @@ class _Chunk:
     def integers(self) -> IntegerLines | None:
         dialect = self.layout.dialect
         text = memoryview(self.layout.source.data)[self.start : self.end]
-        lines = scan_integers(text, dialect.separator)
+        lines = integer_lines(text, dialect.separator, len(self.layout.source.data))
         return lines if dialect.comments is None or (lines and lines.sizes.min() >= 0) else None
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[TextRow]:
         source = self.layout.source
         text = source.data[self.start : self.end].decode()
         return self.layout.dialect.rows(source, text, self.line)
 
 
-def read_table(layout: Layout, *, ragged: bool) -> Table:
+def read_table(layout: Layout, *, ragged: bool) -> RawTable:
     """The columns of a table. Rows must be of one length, unless named or `ragged`."""
-    source, names = layout.source, layout.names
-    widths = [len(row.cells) for row in layout.head] or [2]
-    width = len(names) if names else max(widths) if ragged else widths[0]
+    source, names, head = layout.source, layout.names, layout.head
+    if names or not head:
+        width = len(names) if names else 2
+    else:
+        width = max(row.width for row in head) if ragged else head[0].width
     if width > MAX_COLUMNS:
         raise source.error(layout.line, f"{width:,} columns; the limit is {MAX_COLUMNS:,}")
 
     def parse(chunk: _Chunk) -> list[Column]:
         if (lines := chunk.integers()) and ((lines.sizes == width) | (lines.sizes <= 0)).all():
             return list(_narrowed(lines.values).reshape(-1, width).T)
-        return _regular_columns(chunk, width) or _any_columns(chunk, width, ragged)
+        fast = (
+            len(source.data) >= SHORT_BYTES and polars_is_safe() and _regular_columns(chunk, width)
+        )
+        return fast or _any_columns(chunk, width, ragged)
+
+    def place(row: int | None, column: int | None) -> str:
+        if row is None:
+            return source.name
+        index = int(np.searchsorted(starts, row, "right")) - 1
+        return source.place(next(islice(chunks[index].rows(), row - starts[index], None)).line)
 
     chunks, parts = _parse_chunks(layout, parse)
-
-    def error(row: int | None, cause: str) -> InputError:
-        for chunk, part in zip(chunks, parts_rows, strict=True):
-            if row is not None and row < part:
-                rows = (found for found in chunk.rows() if not layout.repeats_header(found.cells))
-                return source.error(next(islice(rows, row, None)).line, cause)
-            row = None if row is None else row - part
-        return source.error(None, cause)
-
-    parts_rows = [len(part[0]) for part in parts]
+    starts = np.cumsum([0, *(len(part[0]) for part in parts)])
     columns = [_join([part[i] for part in parts]) for i in range(width)]
-    return Table(names, columns, error, layout.dialect.separator == ";")
+    return RawTable(names, columns, place, layout.dialect.separator, layout.notes)
 
 
 def read_casts(layout: Layout) -> tuple[Column, Counts]:
@@ -102,17 +103,10 @@ def read_casts(layout: Layout) -> tuple[Column, Counts]:
             return lines.values, lines.sizes[lines.sizes > 0].astype(np.int64)
         casts = [[cell for cell in row.cells if cell] for row in chunk.rows()]
         sizes = np.fromiter(map(len, casts), np.int64)
-        return text_column([cell for cast in casts for cell in cast]), sizes
+        return cell_column(sys.intern(cell) for cast in casts for cell in cast), sizes
 
     _, parts = _parse_chunks(layout, parse)
     return _join([cells for cells, _ in parts]), np.concatenate([sizes for _, sizes in parts])
-
-
-def text_column(cells: Sequence[str | None]) -> pl.Series:
-    """A column of text, with None for an empty cell."""
-    import polars as pl
-
-    return pl.Series(cells, dtype=pl.String)
 
 
 def _parse_chunks(
@@ -139,11 +133,11 @@ def _join(parts: Sequence[Column]) -> Column:
         return np.concatenate(parts)
     import polars as pl
 
-    return pl.concat([as_text(part).rename("") for part in parts], rechunk=False)
+    return pl.concat(list(map(as_series, parts)), rechunk=False)
 
 
 def _regular_columns(chunk: _Chunk, width: int) -> list[Column] | None:
-    """Columns by polars, if all rows are full, and none is a comment, a rule or the header."""
+    """Columns by polars, if all rows are full, and none is a comment or a rule."""
     import polars as pl
 
     layout = chunk.layout
@@ -151,7 +145,7 @@ def _regular_columns(chunk: _Chunk, width: int) -> list[Column] | None:
     quoted = b'"' in text
     if separator == " ":
         text = _single_spaced(text)
-        if quoted or (b"{" in text and b"{'" in text) or (b"#" in text and b" #" in text):
+        if quoted or (b"#" in text and b" #" in text):
             return None
     elif quoted and not _quotes_whole_cells(text, separator):
         return None
@@ -184,12 +178,11 @@ def _regular_columns(chunk: _Chunk, width: int) -> list[Column] | None:
         pl.coalesce(pl.all()).str.contains(f"^{RULE}+$").any()
     ).item():
         return None
-    if layout.names and (frame[:, -1].str.to_lowercase() == layout.names[-1].lower()).any():
-        return None
     if any(frame.null_count().row(0)):
         frame = frame.filter(~pl.all_horizontal(pl.all().is_null()))
         if any(frame.null_count().row(0)) and (separator == " " or not layout.names):
             return None
+        frame = frame.fill_null("")
     return list(map(_integers_if_exact, frame))
 
 
@@ -206,7 +199,7 @@ def _single_spaced(text: bytes) -> bytes:
 
 def _integers_if_exact(column: pl.Series) -> Column:
     """Integers take half the memory of text, and are quicker to number."""
-    if len(column) and (column[0] or "").isdigit():
+    if len(column) and column[0].isdigit():
         integers = column.cast(int, strict=False)
         if not integers.has_nulls() and (integers.cast(str) == column).all():
             return _narrowed(integers.to_numpy())
@@ -224,19 +217,19 @@ def _quotes_whole_cells(text: bytes, separator: str) -> bool:
 
 
 def _any_columns(chunk: _Chunk, width: int, ragged: bool) -> list[Column]:
-    layout = chunk.layout
-    rows = []
+    layout, cells = chunk.layout, []
+    least = 0 if layout.names or not layout.head else len(layout.head[0].cells)
     for row in chunk.rows():
         size = len(row.cells)
-        if not ragged and (size > width or (size < width and not layout.names)):
+        if not ragged and (size > width or row.width < least):
             raise layout.source.error(
                 row.line,
                 f"{size} cell{'s' * (size > 1)} where "
                 f"{'the header' if layout.names else f'line {layout.head[0].line}'} has {width}. "
-                f"For one interaction a line give {option('casts', True)}; to read two columns, "
+                f"For one interaction a line give {option('casts', True)}; for a node and its "
+                f"neighbours, {option('format', 'adjlist')}; to read two columns, "
                 f"{option('columns', '1,2')}; to skip a title or a footer, {option('skip', 1)} or "
                 f"{option('footer', 1)}; and quote names that hold the separator",
             )
-        if not layout.repeats_header(row.cells):
-            rows.append(row.cells + [""] * (width - size))
-    return [text_column([cells[i] or None for cells in rows]) for i in range(width)]
+        cells += row.cells if size == width else (row.cells + [""] * width)[:width]
+    return list(cell_column(map(sys.intern, cells)).reshape(-1, width).T)

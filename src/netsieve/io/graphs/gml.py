@@ -8,10 +8,10 @@ from contextlib import suppress
 
 from netsieve.errors import InputError
 from netsieve.io.assembly import Found
-from netsieve.io.declared import Declarations
-from netsieve.io.headers import is_number
+from netsieve.io.graphs.declared import Declarations, typed_value
 from netsieve.io.options import Options
 from netsieve.io.source import Source
+from netsieve.io.tables.headers import is_number
 
 # Blanks and comments, then a key with its value or its "[", or a "]", or anything else.
 _TOKEN = re.compile(
@@ -21,6 +21,8 @@ _PLAIN_EDGE = re.compile(
     r"edge(?<!\Sedge)\s*+\[\s*+(?:id \d++\s++)?+source (\d++)\s++target (\d++)\s++"
     r"(?:(?:weight|value) (-?[0-9]++(?:\.[0-9]++)?+)\s++)?+\]\s*+"
 )
+_NAMING = ("label", "name")
+_OWN_KEYS = {*_NAMING, "id", "source", "target", "directed", "weight", "value", "time"}
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});")
 
 
@@ -30,8 +32,8 @@ def read_gml(source: Source, options: Options) -> Found:
     # Whatever goes wrong the fast way is met again the plain way, which knows the line.
     with suppress(InputError):
         if graph := _with_plain_edges(source, text):
-            return graph.found()
-    return _parse(source, text).found()
+            return graph.found(_NAMING)
+    return _parse(source, text).found(_NAMING)
 
 
 def _with_plain_edges(source: Source, text: str) -> Declarations | None:
@@ -42,11 +44,7 @@ def _with_plain_edges(source: Source, text: str) -> Declarations | None:
     graph = _parse(source, " ".join(filter(None, parts[::4])))
     if graph.lines:
         return None
-    weights = parts[3::4]
-    del parts[3::4], parts[::3]
-    graph.ends, graph.lines = parts, [0] * len(weights)
-    if any(weights):
-        graph.weights = {link: float(weight) for link, weight in enumerate(weights) if weight}
+    graph.add_plain_links(parts[1::4], parts[2::4], parts[3::4] * any(parts[3::4]))
     return graph
 
 
@@ -57,7 +55,7 @@ def _parse(source: Source, text: str) -> Declarations:
     for token in _TOKEN.finditer(text):
         key, value, closing, stray = token.groups()
         if value and value != "[":
-            open_lists[-1][2][key.lower()] = value
+            open_lists[-1][2][key.lower() if key.lower() in _OWN_KEYS else key] = value
             continue
         line += text.count("\n", counted, token.end())
         counted = token.end()
@@ -85,15 +83,19 @@ def _parse(source: Source, text: str) -> Declarations:
 
 def _declare(graph: Declarations, kind: str, line: int, fields: dict[str, str]) -> None:
     if kind == "node":
-        graph.add_node(line, _text(fields, "id"), _text(fields, "label") or _text(fields, "name"))
+        node = graph.add_node(line, _text(fields, "id"))
+        for key, value in fields.items():
+            if key != "id":
+                is_text = value[0] == '"' or key in _NAMING
+                graph.attributes[key][node] = _text(fields, key) if is_text else typed_value(value)
     elif kind == "edge":
-        graph.add_link(line, _text(fields, "source"), _text(fields, "target"))
+        weight = _text(fields, "weight")
+        if weight is None and is_number(fields.get("value", "")):
+            weight = fields["value"]
+        ends = _text(fields, "source"), _text(fields, "target")
+        graph.add_link(line, *ends, weight, _text(fields, "time"))
         if "directed" in fields:  # Gephi says it of each edge.
             graph.directions.add(_is_directed(fields))
-        if "weight" in fields or is_number(fields.get("value", "")):
-            graph.weigh_last_link(line, _text(fields, "weight") or fields.get("value", ""))
-        if time := _text(fields, "time"):
-            graph.times[len(graph.lines) - 1] = time
 
 
 def _is_directed(fields: dict[str, str]) -> bool:

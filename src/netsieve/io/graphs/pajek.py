@@ -8,28 +8,32 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from netsieve.errors import InputError
 from netsieve.io.assembly import (
     MIXED_DIRECTION,
+    MODE,
     Found,
-    as_pairs,
+    link_marks,
+    node_values,
     read_marks,
-    repeat_marks,
     spell_marks,
 )
-from netsieve.io.declared import choose_labels, parse_weight
-from netsieve.io.integers import scan_integers
+from netsieve.io.columns import are_integers
+from netsieve.io.graphs.declared import choose_labels, parse_weight, typed_value
 from netsieve.io.labels import spell_labels, typed_labels, unescape
-from netsieve.io.numbers import are_integers
+from netsieve.io.node_comments import commented_attributes, node_comments
 from netsieve.io.options import Options
-from netsieve.io.outputs import write_rows
+from netsieve.io.outputs import write_lines
 from netsieve.io.source import Source
-from netsieve.network import Interactions, Network
+from netsieve.io.tables.cells import integer_lines
+from netsieve.network import Interactions, Network, attribute_array
 
 _HEADING = re.compile(rb"\*[ \t]*([A-Za-z]+)(.*)")
 # A name without quotes runs up to the coordinates, the shape, a drawing parameter or a time.
@@ -70,7 +74,7 @@ class _Section:
 
 def read_pajek(source: Source, options: Options) -> Found:
     """The network in a Pajek file, with the links of all its sections."""
-    sections = list(_network_sections(source))
+    sections, others = _sections(source)
     if not sections or sections[0].kind != "vertices":
         line = sections[0].line if sections else None
         raise source.error(line, "a Pajek network starts with *Vertices and their number")
@@ -98,10 +102,29 @@ def read_pajek(source: Source, options: Options) -> Found:
     notes += [MIXED_DIRECTION] * ("edges" in kinds and len(kinds) > 1)
     weights = links[:, 2].copy() if (links[:, 2] != 1).any() or "weights" in marks else None
     ends = links[:, :2].astype(np.int32).ravel()
-    return Found(labels, Interactions(ends, None, "matrix" in kinds, weights), marks, notes=notes)
+    attributes = _attributes(others, n_nodes)
+    if first_mode:
+        attributes[MODE] = (np.arange(n_nodes) >= first_mode).astype(np.int64)
+    if marks & {"attributes"}:
+        comments = source.data[: source.data.find(b"\n*")].decode().splitlines()
+        attributes |= commented_attributes(source, comments, range(1, n_nodes + 1))
+    interactions = Interactions(ends, None, "matrix" in kinds and not first_mode, weights)
+    return Found(labels, interactions, marks, attributes, notes=notes)
 
 
-def _network_sections(source: Source) -> Iterator[_Section]:
+def _attributes(sections: list[_Section], n_nodes: int) -> dict[str, NDArray[Any]]:
+    """The partitions and vectors of a project file. Each has its values under *Vertices."""
+    attributes = {}
+    for named, body in pairwise(sections):
+        values = [typed_value(line.split()[0]) for _, line in body.lines()]
+        if named.kind in ("partition", "vector") and len(values) == n_nodes:
+            name = " ".join(named.arguments).strip('"') or named.kind
+            attributes[name] = attribute_array(values)
+    return attributes
+
+
+def _sections(source: Source) -> tuple[list[_Section], list[_Section]]:
+    """The sections of the network, and those of the other objects in a project file."""
     data = source.data
     headings = [
         match
@@ -109,21 +132,25 @@ def _network_sections(source: Source) -> Iterator[_Section]:
         if not data[data.rfind(b"\n", 0, match.start()) + 1 : match.start()].strip()
     ]
     ends = [heading.start() for heading in headings[1:]] + [len(data)]
-    in_network, has_vertices, line, counted = True, False, 1, 0
+    network: list[_Section] = []
+    others: list[_Section] = []
+    in_network, line, counted = True, 1, 0
     for heading, end in zip(headings, ends, strict=False):
         line += data.count(b"\n", counted, heading.start())
         counted, kind = heading.start(), heading[1].decode().lower()
-        if kind == "network" or kind in _OTHER_OBJECTS:
-            in_network = kind == "network"
-        elif in_network and kind == "vertices" and has_vertices:
+        section = _Section(
+            source, kind, heading[2].decode().split(), line, data[heading.end() : end]
+        )
+        in_network = kind == "network" or (in_network and kind not in _OTHER_OBJECTS)
+        if not in_network:
+            others.append(section)
+        elif kind == "vertices" and network:
             raise source.error(line, "a second network starts; save one network to a file")
-        elif in_network and (kind == "vertices" or kind in _LINK_SECTIONS):
-            has_vertices = True
-            yield _Section(
-                source, kind, heading[2].decode().split(), line, data[heading.end() : end]
-            )
-        elif in_network and kind != "description":
+        elif kind == "vertices" or kind in _LINK_SECTIONS:
+            network.append(section)
+        elif kind not in ("network", "description"):
             raise source.error(line, f"*{heading[1][:40].decode()} is not a section of a network")
+    return network, others
 
 
 def _names(section: _Section, n_nodes: int) -> dict[int, str]:
@@ -160,7 +187,7 @@ def _links(section: _Section, n_nodes: int, first_mode: int) -> NDArray[np.float
             continue
         if not words:
             raise section.source.error(line, "a link needs two vertices")
-        weighted = words[1:] and words[1][0] in "+-.0123456789"
+        weighted = words[1:] and re.match(r"(?i)[-+.\d#]|(?:inf|infinity|nan|n/?a)$", words[1])
         weight = parse_weight(section.source, line, words[1]) if weighted else 1.0
         links.append((tail, section.vertex(line, words[0], n_nodes), weight))
     return np.array(links, np.float64).reshape(-1, 3)
@@ -171,7 +198,7 @@ def _plain_links(section: _Section, n_nodes: int) -> NDArray[np.float64] | None:
     if not re.search(rb"[0-9]", section.body):
         return None
     rows: NDArray[Any]
-    if (lines := scan_integers(section.body)) and len(sizes := lines.sizes[lines.sizes > 0]):
+    if (lines := integer_lines(section.body)) and len(sizes := lines.sizes[lines.sizes > 0]):
         if (sizes != sizes[0]).any():
             return None
         rows = lines.values.reshape(-1, sizes[0])
@@ -201,18 +228,18 @@ def _matrix_links(section: _Section, n_nodes: int, first_mode: int) -> NDArray[n
 
 def write_pajek(network: Network, stream: Any) -> None:
     """*Vertices with their labels, then *Arcs or *Edges. Pajek has no place for times."""
-    import polars as pl
-
-    interactions = as_pairs(network.interactions)
+    links = replace(network.interactions.as_pairs(), times=None)
     texts, marks = spell_labels(network.labels, reserved='"|&(?=#)')
-    marks |= repeat_marks(
-        Interactions(interactions.ends, None, network.directed, interactions.weights)
-    )
-    links = pl.DataFrame(interactions.pairs() + 1, schema=["source", "target"], orient="row")
-    if interactions.weights is not None:
-        links = links.with_columns(weight=interactions.weights)
-        marks |= {"weights"} if (interactions.weights == 1).all() else set()
-    lines = [f"% {spell_marks(marks)}"] * bool(marks) + [f"*Vertices {network.n_nodes}"]
-    lines += [f'{number} "{text}"' for number, text in enumerate(texts, 1)]
+    attributes, numbers = node_values(network), range(1, network.n_nodes + 1)
+    marks |= link_marks(links) | ({"attributes"} if attributes else set())
+    cells = [links.ends[::2] + 1, " ", links.ends[1::2] + 1]
+    if links.weights is not None:
+        if not np.isfinite(links.weights).all():
+            raise InputError("Pajek cannot hold an infinite weight; write .graphml, .gexf or .csv")
+        cells += [" ", links.weights]
+        marks |= {"weights"} if (links.weights == 1).all() else set()
+    lines = [f"% {spell_marks(marks)}"] * bool(marks)
+    lines += node_comments("%", numbers, attributes) if attributes else []
+    lines += [f"*Vertices {network.n_nodes}", *map('{} "{}"'.format, numbers, texts)]
     stream.write("\n".join([*lines, "*Arcs" if network.directed else "*Edges", ""]).encode())
-    write_rows(links, stream, header=False, separator=" ")
+    write_lines(stream, *cells)

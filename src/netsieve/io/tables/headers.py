@@ -4,10 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\\n")
-SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
-# Excel saves a long number with the six digits that it shows.
-SPOILED_ID = re.compile(rf"{SPREADSHEET_ERROR.pattern}|[1-9][.,][0-9]{{1,5}}E\+[12][0-9]")
+MISSING = ("", "na", "n/a", "nan", "null", "none", "-", "\\n")
 _NUMBER = re.compile(r"[-+−]?(?:\d[\d.,]*+|\.\d++)(?:[eE][-+]?[0-9]++)?")
 _DATE = re.compile(
     r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{1,4}(?:[ T].*)?|[0-9]{1,2}:[0-5][0-9](?::[0-9.]+)?"
@@ -39,6 +36,8 @@ _OTHER_ROLES = {
     "marks": re.compile("netsieve"),
 }
 _ABOUT_THE_ROW = re.compile("unnamed0|index|level0|layer(?:id)?|(?:row|edge|link)(?:id|names?|no)?")
+_RATER = re.compile("(?:user|customer|reviewer|viewer|buyer)(?:id|no)?")
+_RATED = re.compile("(?:item|movie|film|product|book|song|artist|track|business|event)(?:id|no)?")
 _ANY_THING = re.compile(f"{_THING}+s?")
 
 
@@ -50,6 +49,16 @@ def is_number(cell: str) -> bool:
 def is_date(cell: str) -> bool:
     """Whether a cell looks like a date or a time of day."""
     return _DATE.fullmatch(cell) is not None
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell looks like a number or a date."""
+    return is_number(cell) or is_date(cell)
+
+
+def series_of(cell: str) -> str:
+    """What the names of a series, such as gene7 and gene12, have in common."""
+    return re.sub(r"\d+", "0", cell)
 
 
 @lru_cache(maxsize=1024)
@@ -96,6 +105,16 @@ def sounds_like_header(cells: Sequence[str]) -> bool:
     return things > 1 or _numbered_ends(cells) is not None
 
 
+def names_two_kinds(names: Sequence[str]) -> bool:
+    """Whether two names, such as user and item, are those of things that are numbered apart."""
+    return all(any(kind.fullmatch(squeeze(name)) for name in names) for kind in (_RATER, _RATED))
+
+
+def names_nodes(name: str) -> bool:
+    """Whether a column of a table of nodes may hold their labels."""
+    return _ANY_THING.fullmatch(squeeze(name)) is not None
+
+
 def names_no_node(name: str) -> bool:
     """Whether a column counts or files the rows, as a data frame's index does."""
     return not name or _ABOUT_THE_ROW.fullmatch(squeeze(name)) is not None
@@ -109,4 +128,7 @@ def named_roles(names: Sequence[str]) -> dict[str, int]:
         matches = [i for i, name in enumerate(names) if pattern.fullmatch(squeeze(name))]
         if matches:
             roles[role] = min(matches, key=lambda i: squeeze(names[i]) != role)
+    # pandas calls the values of a stacked table 0.
+    if len(names) == 3 and names[2] == "0":
+        roles.setdefault("weight", 2)
     return roles
