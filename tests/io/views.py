@@ -20,3 +20,10 @@ def times(network):
 def whole(network):
     labels = network.labels.tolist()
     return labels, links(network), network.directed, weights(network), times(network)
+
+
+def attributes(network):
+    return {
+        name: [None if value != value else value for value in values.tolist()]
+        for name, values in network.attributes.items()
+    }

@@ -20,8 +20,7 @@ NodeAttributes: TypeAlias = Mapping[str, Sequence[Any]]
 """For each attribute's name, one value a node."""
 
 _TYPES = {"i": "long", "u": "long", "f": "double", "b": "boolean"}
-# Java, and so Gephi, reads neither "inf" nor XML's own "INF". Every reader takes this for both.
-_INFINITIES = {"inf": "1e999", "-inf": "-1e999"}
+_INFINITIES = {"inf": "INF", "-inf": "-INF"}  # As XML Schema spells them.
 
 
 def write_graphml(network: Network, stream: Any, attributes: NodeAttributes | None = None) -> None:

@@ -6,7 +6,6 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -58,7 +57,8 @@ class Declarations:
     def add_plain_links(self, sources: list[str], targets: list[str], weights: list[str]) -> None:
         """All the links at once, without their lines. `weights` is empty, or has "" for none."""
         self.sources, self.targets, self.lines = sources, targets, [0] * len(sources)
-        self.weights = {link: float(text) for link, text in zip(count(), weights) if text}
+        number = {text: parse_weight(self.source, None, text) for text in set(weights) if text}
+        self.weights = {link: number[text] for link, text in enumerate(weights) if text}
 
     def found(self, naming: Sequence[str] = (), default_weight: float = 1.0) -> Found:
         """The network, labelled by the first attribute of `naming` that it has, or else by id."""

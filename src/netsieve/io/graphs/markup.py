@@ -185,7 +185,7 @@ def read_markup(source: Source, options: Options) -> Found:
     # XML allows nothing before its declaration, but blank lines get there.
     data = re.sub(rb"\A(\s+)(<\?xml[^>]*>)", rb"\2\1", source.data[:4096]) + source.data[4096:]
     # Whatever goes wrong the fast way is met again the plain way, which knows the line.
-    with suppress(InputError, ValueError):
+    with suppress(InputError, UnicodeError):
         if plain := lift_plain_edges(data):
             reader = _parse(replace(source, data=plain.rest), encoding)
             meanings = {key: known.name for (of, key), known in reader.keys.items() if of == "edge"}
@@ -193,9 +193,7 @@ def read_markup(source: Source, options: Options) -> Found:
             timed = any(meanings.get(key) == "time" for key, _ in plain.values)
             if len(reader.graph.lines) == 1 and not timed:
                 reader.graph.add_plain_links(plain.sources, plain.targets, [*weights, []][0])
-                found = _found(reader)
-                if found.interactions.weights is None or (found.interactions.weights >= 0).all():
-                    return found
+                return _found(reader)
     return _found(_parse(replace(source, data=data), encoding))
 
 
