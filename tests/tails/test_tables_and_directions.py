@@ -43,6 +43,7 @@ def test_a_named_histogram_is_fitted_as_one(data):
         TABLE,
         TABLE[::-1].tolist(),
         pd.DataFrame(TABLE),
+        pd.Series(DEGREES).value_counts().reset_index(),
         np.unique(DEGREES, return_counts=True),
     ],
     ids=lambda data: type(data).__name__,

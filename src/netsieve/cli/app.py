@@ -37,12 +37,14 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def _before_any_command(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
     """Tell which structure of a network is real and which comes from sampling it."""
-    if not {"-h", "--help"} & set(sys.argv):
+    # Loading Numba would be most of the time of `info` on a small file.
+    if context.invoked_subcommand != "info" and not {"-h", "--help"} & set(sys.argv):
         from netsieve.compiled import on_first_compile
 
         on_first_compile(lambda: tell("Compiling kernels for this machine; later runs skip this."))

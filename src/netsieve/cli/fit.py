@@ -94,7 +94,7 @@ def fit(
     require_level(level)
     if simulations:
         require_simulations(simulations, "--simulations")
-    check_output(plots, inputs=[file], folder=True)
+    check_output(plots, inputs=[file, reading.attributes], folder=True)
     given = {name: value for name, value in asdict(reading).items() if value is not None}
     data = (as_histogram if histogram else read_numbers_or_network)(file, **given)
     values = Histogram.of(

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from netsieve.errors import InputError
-from netsieve.io import as_network, read_values, read_values_or_network
+from netsieve.io import as_network, read_columns, read_values_or_network
 from netsieve.network import Graph, Interactions, Network
 from netsieve.tails.histogram import Histogram
 from netsieve.tails.tables import (
@@ -44,14 +44,16 @@ def read_numbers_or_network(path: str | os.PathLike[str], **options: Any) -> Any
         return read_values_or_network(path, **options)
     try:
         data = read_values_or_network(path, **options)
-    except InputError as refusal:
+    except InputError:
         # To the reader, "count" names a weight, which leaves a link with one end.
+        columns = {}
         with suppress(InputError):
-            columns = (read_values(path, **options | {"columns": n}) for n in ("degree", "count"))
-            return Histogram.of_counts(*columns)
-        raise refusal from None
+            columns = read_columns(path, **options)
+        if names_a_histogram(list(columns)):
+            return Histogram.of_counts(*columns.values())
+        raise
     if isinstance(data, Network):
-        if names_a_histogram(getattr(data.origin, "end_names", None)):
+        if names_a_histogram(data.origin.end_names):
             return Histogram.of_counts(*data.labels[data.interactions.pairs()].T)
         refuse_counts_as_links(
             data, "give --columns 1,2 (read(file)) for links, or --columns 2 for degrees"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from netsieve.errors import InputError
-from netsieve.io import read_values
+from netsieve.io import read_columns
 from netsieve.network import Network
 from netsieve.tails.histogram import Histogram
 
@@ -16,7 +16,7 @@ REMEDY = "give --histogram (as_histogram(data)) for a histogram"
 TABLES = ("edgelist", "csv", "xlsx", "parquet", "pairs", "pandas", "polars")
 FEWEST_BINS, FEWEST_NODES, ROWS_LOOKED_AT = 5, 20, 10_000
 _VALUE = re.compile(r"((in|out|total)[ _.-]?)?deg(ree)?s?|k|value|size", re.IGNORECASE)
-_COUNT = re.compile(r"counts?|freq(uency)?|n|len|number|nodes|n_nodes|n_k", re.IGNORECASE)
+_COUNT = re.compile(r"counts?|freq(uency)?|n|len|number|n_nodes|n_k", re.IGNORECASE)
 
 
 def as_histogram(table: Any, **options: Any) -> Histogram:
@@ -39,14 +39,13 @@ def as_histogram(table: Any, **options: Any) -> Histogram:
     Examples
     --------
     >>> import netsieve as ns
-    >>> from netsieve.tails import as_histogram
-    >>> ns.fit_tail(as_histogram({1: 60, 2: 15, 3: 7, 4: 4, 9: 1})).n_values
+    >>> ns.fit_tail(ns.as_histogram({1: 60, 2: 15, 3: 7, 4: 4, 9: 1})).n_values
     87
     """
     if isinstance(table, Histogram):
         return table
     if isinstance(table, str | os.PathLike):
-        columns: Any = [read_values(table, **options | {"columns": place}) for place in "12"]
+        columns: Any = list(read_columns(table, **options).values())
     elif hasattr(table, "columns"):
         columns = [np.asarray(table[name]) for name in table.columns]
     elif isinstance(table, Mapping) or hasattr(table, "items"):
@@ -68,10 +67,15 @@ def names_a_value(name: object) -> bool:
 
 
 def names_a_histogram(names: Sequence[object] | None) -> bool:
-    """Whether a table's header is like "degree,count"."""
-    if names is None or len(names) != 2:
+    """Whether a header is like "degree,count". "x,count" may list nodes, and is refused."""
+    if names is None or len(names) != 2 or not _COUNT.fullmatch(str(names[1]).strip()):
         return False
-    return names_a_value(names[0]) and _COUNT.fullmatch(str(names[1]).strip()) is not None
+    if not names_a_value(names[0]):
+        raise InputError(
+            f"the columns {names[0]!r} and {names[1]!r} could be a histogram, or nodes with their "
+            f"degrees; {REMEDY}, or else --columns 2 (the second column alone)"
+        )
+    return True
 
 
 def refuse_counts_as_links(network: Network, remedy: str) -> None:
