@@ -1,7 +1,6 @@
 from . import datasets as datasets
 from . import plot as plot
 from .api.reproduce import reproduce as reproduce
-from .api.study import load_study as load_study
 from .api.study import study as study
 from .errors import InputError as InputError
 from .estimates import DegreeDistribution as DegreeDistribution
@@ -50,6 +49,7 @@ from .sampling import SAMPLERS as SAMPLERS
 from .sampling import Sample as Sample
 from .sampling import sample as sample
 from .studies.compare import studentized_residuals as studentized_residuals
+from .studies.loading import load_study as load_study
 from .studies.planted import planted_network as planted_network
 from .studies.result import Study as Study
 from .tails import TailFit as TailFit

@@ -1,13 +1,16 @@
 """Ways to compare studies and folders."""
 
+from netsieve.studies.packed import fingerprint
+
 
 def facts(study):
     """Everything that a study recorded and derived, as values that compare with ==."""
     recorded = [
-        (one.draw, one.nodes.tolist(), one.n_links, one.properties, study.groups_of(one).to_dict())
+        (one.draw, one.nodes.tolist(), one.n_links, one.properties, fingerprint(one.groups.pairs))
         for one in (*study.searches, *study.replicates)
     ]
-    return recorded, study.to_dict(), study.control and facts(study.control)
+    tables = study.to_dict(), study.returns, study.origins, study.groups.to_dict()
+    return recorded, tables, study.control and facts(study.control)
 
 
 def contents(folder):

@@ -16,7 +16,8 @@ def test_a_file_is_studied_printed_and_saved(cli, tmp_path):
     stored = ns.load_study(tmp_path / "out")
     assert done.stdout == f"{stored}\n"
     assert done.stdout.startswith("net.txt: ")
-    assert f"{stored.summary[1]['tau']:.3f} ± {stored.summary[1]['tau_sd']:.3f}" in done.stdout
+    assert f"{stored.summary[1]['links_kept']:.1%}" in done.stdout
+    assert len(done.stdout.splitlines()) < 60
     assert len((tmp_path / "out" / "summary.csv").read_text().splitlines()) == 1 + 1 + 6 * 2
 
 

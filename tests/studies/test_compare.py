@@ -5,7 +5,13 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from netsieve.errors import InputError
-from netsieve.studies.compare import Mean, beta_by_moments, studentized_residuals
+from netsieve.studies.compare import (
+    Mean,
+    beta_by_moments,
+    difference,
+    rate_columns,
+    studentized_residuals,
+)
 
 
 @given(st.integers(3, 9), st.integers(0, 999))
@@ -46,6 +52,22 @@ def test_intervals_and_comparisons_are_those_of_scipy(n, m, seed):
 def test_one_replicate_has_no_interval_and_none_has_no_mean():
     assert Mean.of([2.0, None]) == (1, 2.0, None, None, None)
     assert Mean.of([None]) == (0, None, None, None, None)
+
+
+def test_a_handful_of_equal_samples_gives_no_interval_of_zero_width():
+    few, many = Mean.of([0.1] * 7), Mean.of([0.1] * 30)
+    assert (few.low, few.high) == (None, None) == difference(few, Mean.of([0.0]))[3:]
+    assert many.low == many.high == pytest.approx(0.1)
+    assert Mean.of_shares([1.0] * 7).low == pytest.approx(stats.binomtest(7, 7).proportion_ci().low)
+
+
+@given(st.integers(1, 40), st.integers(0, 40))
+def test_a_rate_has_the_exact_interval(trials, hits):
+    hits = min(hits, trials)
+    columns = rate_columns("rate", np.array([hits, 0]), np.array([trials, 0]))
+    defined, undefined = zip(*columns.values(), strict=True)
+    assert defined == pytest.approx((hits / trials, *stats.binomtest(hits, trials).proportion_ci()))
+    assert undefined == (None, None, None)
 
 
 def test_the_beta_law_has_the_moments_of_the_data():

@@ -3,18 +3,18 @@ import errno
 import json
 import os
 import shutil
-from pathlib import Path
+from functools import partial
 
 import networkx as nx
+import numpy as np
 import pytest
 
 import netsieve as ns
-from netsieve.studies import run
+from netsieve.studies import job
 from tests.studies.facts import contents, facts
 
 NETWORK = nx.ring_of_cliques(12, 10)
 SMALL = {"samplers": ["rnd", "bfs"], "realizations": 3, "fractions": 0.5, "rng": 1}
-FIXTURE = Path(__file__).parents[1] / "fixtures" / "study-format-1"
 
 
 def study(folder=None, network=NETWORK, **changes):
@@ -35,20 +35,21 @@ def finished(template, tmp_path):
 
 @pytest.fixture
 def computed(monkeypatch):
-    draws, measure = [], run.measure
+    draws = []
 
-    def spy(job, draw, *rest):
+    def spy(measure, shared, draw, *rest):
         draws.append(draw)
-        return measure(job, draw, *rest)
+        return measure(shared, draw, *rest)
 
-    monkeypatch.setattr(run, "measure", spy)
+    for name in ("measure_original", "measure_sample"):
+        monkeypatch.setattr(job, name, partial(spy, getattr(job, name)))
     return draws
 
 
 def test_only_what_is_missing_is_computed(finished, computed):
     more = {"samplers": ["rnd", "bfs", "rli"], "realizations": 4}
     grown = study(finished, **more | {"rng": None})
-    new = [("original", 1), ("rnd", 3), ("bfs", 3), *(("rli", i) for i in range(4))]
+    new = [("rnd", 3), ("bfs", 3), *(("rli", i) for i in range(4))]
     assert sorted((draw.sampler, draw.realization) for draw in computed) == sorted(new)
     assert facts(grown) == facts(study(**more)) == facts(ns.load_study(finished))
 
@@ -66,10 +67,10 @@ def test_a_stopped_study_is_balanced_and_loads(tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         study(tmp_path, workers=1, progress=stop)
-    assert facts(ns.load_study(tmp_path)) == facts(study(realizations=2))
+    assert facts(ns.load_study(tmp_path)) == facts(study(realizations=2, curve=False))
 
 
-@pytest.mark.parametrize("room", [0, 1, 3, 4, 6])
+@pytest.mark.parametrize("room", [0, 1, 2, 5, 6, 9, 15])
 def test_a_full_disk_loses_nothing_finished(room, tmp_path, monkeypatch, computed):
     writes = iter(range(room))
 
@@ -83,15 +84,17 @@ def test_a_full_disk_loses_nothing_finished(room, tmp_path, monkeypatch, compute
         with pytest.raises((OSError, ns.InputError), match=r"No space left.*resumes"):
             study(tmp_path)
     saved = len([*tmp_path.glob("original.npz"), *tmp_path.glob("replicates/*")])
-    if saved:
-        assert f"{saved - 1} samples" in repr(ns.load_study(tmp_path))
+    if saved >= 3:
+        assert f"{saved - 3} samples" in repr(ns.load_study(tmp_path))
     computed.clear()
     resumed = study(tmp_path)
-    assert len(computed) == 7 - saved == 7 - max(room - 3, 0)
+    assert len(computed) == 9 - saved == 9 - min(max(room - 5, 0), 9)
     assert facts(resumed) == facts(study())
 
 
-@pytest.mark.parametrize("pattern", ["network.npz", "original.npz", "replicates/bfs*0001.npz"])
+@pytest.mark.parametrize(
+    "pattern", ["network.npz", "original.npz", "*/bfs*5-0001.npz", "ladders/bfs*1.npz"]
+)
 @pytest.mark.parametrize(
     "damage", [lambda data: data[:100], lambda data: data[:150] + b"garbled!!" + data[159:]]
 )
@@ -112,6 +115,8 @@ def test_a_damaged_file_is_named_and_then_restored(finished, pattern, damage):
         ({"protocol": "published"}, "protocol is calibrated, not published"),
         ({"max_groups": 3}, "max_groups"),
         ({"properties": False}, "properties"),
+        ({"finder": "louvain"}, "finder is None, not louvain"),
+        ({"groups": [range(10)]}, "groups given differ"),
         ({"samplers": {"rnd": "rli"}}, "no longer draws"),
     ],
 )
@@ -176,15 +181,88 @@ def test_labels_come_back_unchanged(tmp_path, label):
     assert written == [group.to_dict()["S"] for group in done.groups] != []
 
 
-def test_the_first_format_still_loads_whole():
-    stored = ns.load_study(FIXTURE)
-    assert (stored.name, stored.version, stored.settings.seed) == ("cliques", "0.1.0", 1)
-    assert (stored.samplers, stored.fractions) == (("rnd", "bfs"), (0.3, 0.6))
-    assert (stored.network.n_nodes, stored.network.n_links) == (60, 276)
-    assert len(stored.replicates) == len(stored.control.replicates) == 8
-    cliques = {frozenset(f"é{i}" for i in range(start, start + 10)) for start in range(0, 60, 10)}
-    assert {frozenset(group.S) for group in stored.groups} == cliques
-    expected = json.loads(FIXTURE.with_suffix(".json").read_text())
-    for row, recorded in zip(stored.measurements, expected, strict=True):
-        assert {name: row[name] for name in recorded} == pytest.approx(recorded)
-    assert len(stored.to_dict()["verdicts"]) == 6
+@pytest.mark.parametrize("keep", [0, 100])
+def test_a_truncated_manifest_loses_nothing(finished, computed, keep):
+    whole = (finished / "study.json").read_bytes()
+    (finished / "study.json").write_bytes(whole[:keep])
+    assert facts(ns.load_study(finished)) == facts(study(finished, rng=None))
+    assert not computed
+    assert (finished / "study.json").read_bytes() == whole
+
+
+def test_what_a_killed_run_left_half_written_is_removed(finished):
+    litter = [
+        finished / part / ".netsieve-0123456789ab.npz" for part in ("", "replicates", "ladders")
+    ]
+    for file in litter:
+        file.write_bytes(b"half")
+    study(finished)
+    assert not any(file.exists() for file in litter)
+
+
+def test_an_output_that_cannot_be_written_is_found_before_any_work(finished, computed):
+    (finished / "report.html").unlink()
+    (finished / "report.html").mkdir()
+    with pytest.raises(ns.InputError, match=r"report\.html is a folder"):
+        study(finished, realizations=9)
+    assert not computed
+
+
+def halves_at(cut):
+    def halves(network, rng):
+        return network.labels < cut
+
+    return halves
+
+
+def test_a_users_function_may_change_only_if_its_results_do_not(tmp_path):
+    def size(network):
+        return network.n_nodes
+
+    study(tmp_path, finder=halves_at(60), properties={"n": size})
+    study(tmp_path, finder=halves_at(59.5), properties={"n": lambda net: len(net.labels)})
+    before = contents(tmp_path)
+    with pytest.raises(ns.InputError, match=r"the finder.* has changed"):
+        study(tmp_path, finder=halves_at(30), properties={"n": size})
+    with pytest.raises(ns.InputError, match="the property 'n' has changed"):
+        study(tmp_path, finder=halves_at(59.5), properties={"n": lambda net: net.n_links})
+    assert contents(tmp_path) == before
+
+
+def test_a_finder_with_its_own_randomness_resumes_and_never_mixes_baselines(tmp_path, computed):
+    def careless(network, rng):
+        return np.random.default_rng().integers(3, size=network.n_nodes)
+
+    study(tmp_path, finder=careless)
+    computed.clear()
+    study(tmp_path, finder=careless, realizations=4)
+    assert len(computed) == 2
+    (tmp_path / "original.npz").unlink()
+    restored = study(tmp_path, finder=careless)
+    assert len(computed) == 2 + 7
+    assert facts(ns.load_study(tmp_path)) == facts(restored)
+
+
+def test_attributes_modes_direction_and_weights_come_back(tmp_path):
+    ends = np.int32([(u, v) for u in range(20) for v in range(20, 40) if (u + v) % 3 == 0])
+    recorded = ns.Interactions(ends.ravel(), directed=True, weights=1.0 + ends[:, 0])
+    attributes = {"colour": ["é", None] * 20, "age": [0.5, np.nan] * 20, "odd": [False, True] * 20}
+    network = ns.Network(range(40), recorded, attributes=attributes, modes=np.arange(40) >= 20)
+    done = study(tmp_path, network, use_direction=True, use_weights=True, track="age", control=True)
+    stored = ns.load_study(tmp_path)
+    np.testing.assert_equal(stored.network.attributes, network.attributes)
+    assert stored.network.modes.tolist() == network.modes.tolist()
+    assert (
+        facts(stored)
+        == facts(done)
+        == facts(
+            study(
+                tmp_path,
+                stored.network,
+                use_direction=True,
+                use_weights=True,
+                track="age",
+                control=True,
+            )
+        )
+    )

@@ -59,9 +59,19 @@ def test_a_reproduction_done_in_parts_equals_one_done_at_once(stand_ins, tmp_pat
     rnd = whole.tables["groups"].where(sampler="rnd")[0]
     assert (rnd["samples"], rnd["paper_groups"]) == (4, 65.4)
     assert "groups" in rnd["misses"]
-    assert {row["searches"] for row in whole.tables["shifts"]} == {2}
+    assert {row["searches"] for row in whole.tables["shifts"]} == {3}
     page = (tmp_path / "whole/calibrated/report.html").read_text()
     assert all(title in page for title in ("Table 3", "Figure 4", "Figure 6", "Dempsey, Figure 1"))
+
+
+def test_the_searches_in_one_folder_are_set_side_by_side(stand_ins, tmp_path):
+    options = {"networks": "collab", "data": stand_ins, "realizations": 2, "rng": 1}
+    default = ns.reproduce(tmp_path / "out", **options)
+    strong = ns.reproduce(tmp_path / "out", protocol="strong", **options)
+    assert "searches" not in default.tables
+    assert strong.studies["collab"].groups[0].in_remainder
+    for result in (default, strong):
+        assert strong.tables["searches"][result.protocol] == result.tables["shifts"]["tau_shift"]
 
 
 def test_a_missing_network_stops_the_run_before_any_work(stand_ins, tmp_path):

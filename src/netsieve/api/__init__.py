@@ -1,1 +1,1 @@
-"""The public functions: each takes any form of network and hands a `Network` to a method."""
+"""The two public functions that both compute and write a report, and so stand above both."""

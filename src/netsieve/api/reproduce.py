@@ -10,14 +10,16 @@ from typing import Any
 from netsieve import datasets
 from netsieve.api.study import study
 from netsieve.errors import InputError, require_choice, require_count
-from netsieve.groups import PROTOCOLS
-from netsieve.io import atomic_path, write_table
+from netsieve.io import atomic_path, check_output, write_table
 from netsieve.papers import growth_paper
 from netsieve.papers.reproduction import Reproduction
-from netsieve.papers.sampling_paper import EXPERIMENTS, FRACTION
+from netsieve.papers.sampling_paper import EXPERIMENTS, FRACTION, SEARCHES
 from netsieve.report.paper_page import write_reproduction
 from netsieve.streams import RngLike, seed_from
-from netsieve.studies.folder import load_study, stored_seed
+from netsieve.studies.facts import WHOLE
+from netsieve.studies.folder import file_of, stored_seed
+from netsieve.studies.loading import load_study
+from netsieve.studies.result import Study
 from netsieve.workers import Progress, no_progress
 
 SIMULATIONS = "simulations"
@@ -40,25 +42,54 @@ def reproduce(
     The work is saved in `folder`/`protocol` as it is done, with a study folder for each network,
     and the same call resumes. The tables and report.html there cover all that the folder holds.
 
-    Args:
-        folder: Where to save.
-        protocol: "calibrated" or "published", as in `extract_groups`.
-        realizations: Samples for each network and sampler. The original is searched again once
-            for every four, up to nine times, so that intervals include its own spread.
-        networks: Some of collab, pgp, p2p, citation, notredame (Blagus et al.); actors, enron,
-            wiki-vote, facebook (Figure 1 of Crane and Dempsey); simulations (their Figure 2).
-        data: A folder that holds the networks' files. By default they are downloaded.
-        workers: The number of threads, by default one a core.
-        rng: A seed. By default, that of the work already saved.
-        progress: Called as samples finish.
+    Parameters
+    ----------
+    folder : path
+        Where to save.
+    protocol : {"calibrated", "strong", "published"}
+        How groups are found: by netsieve's default, by a strong search for the paper's score W, or
+        by the paper's own search. Once `folder` holds more than one, the table "searches" sets
+        their answers side by side.
+    realizations : int
+        The samples for each network and sampler.
+    networks : str or list of str
+        Some of collab, pgp, p2p, citation, notredame (Blagus et al.); actors, enron, wiki-vote,
+        facebook (Figure 1 of Crane and Dempsey); simulations (their Figure 2).
+    data : path, optional
+        A folder that holds the networks' files. By default they are downloaded.
+    workers : int, optional
+        The number of threads, by default one a core.
+    rng : int or numpy.random.Generator, optional
+        A seed. By default, that of the work already saved.
+    progress : function, optional
+        Called as samples finish.
+
+    Returns
+    -------
+    Reproduction
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> result = ns.reproduce("papers", networks="pgp", realizations=10, rng=1)  # doctest: +SKIP
+    >>> print(result.tables["shifts"])  # doctest: +SKIP
+
+    References
+    ----------
+    Blagus, Šubelj, Weiss and Bajec, "Sampling promotes community structure in social and
+    information networks", Physica A 432 (2015).
+
+    Crane and Dempsey, "Atypical scaling behavior persists in real world interaction networks",
+    arXiv:1509.08184 (2015).
     """
-    protocol = require_choice("protocol", protocol, PROTOCOLS)
+    protocol = require_choice("protocol", protocol, SEARCHES)
     realizations = require_count("realizations", realizations)
     names = networks.split(",") if isinstance(networks, str) else networks
     wanted = [require_choice("each of networks", name, PARTS) for name in names]
     if not wanted:
         raise InputError(f"networks must name at least one of {', '.join(PARTS)}")
     root = Path(folder).expanduser() / protocol
+    check_output(root, folder=True)
     if root.is_dir() and any(root.iterdir()) and not any(map(partial(_holds, root), PARTS)):
         raise InputError(f"{root} holds other files; name a new or empty folder")
     # A missing file should stop the run now, not hours in.
@@ -77,7 +108,8 @@ def reproduce(
                 samplers=experiment.samplers,
                 fractions=FRACTION,
                 realizations=realizations,
-                protocol=protocol,
+                curve=False,
+                **SEARCHES[protocol],
                 max_groups=experiment.max_groups,
                 properties=False,
                 folder=root / name,
@@ -87,9 +119,9 @@ def reproduce(
                 progress=partial(_titled, progress, experiment.title),
             )
 
-    studies = {name: load_study(root / name) for name in EXPERIMENTS if _holds(root, name)}
+    by_search = {search: _studies(root.parent / search) for search in SEARCHES}
     figures = (_joined(root, names) for names in (growth_paper.PUBLISHED, [SIMULATIONS]))
-    result = Reproduction(protocol, studies, *figures)
+    result = Reproduction(protocol, by_search[protocol], *figures, by_search)
     for name, table in result.tables.items():
         write_table(table.rows(), root / f"{name}.csv")
     write_reproduction(result, root / "report.html")
@@ -98,6 +130,11 @@ def reproduce(
 
 def _titled(progress: Progress, title: str, stage: str, done: int, total: int | None) -> None:
     progress(f"{title}: {stage}", done, total)
+
+
+def _studies(root: Path) -> dict[str, Study]:
+    started = (name for name in EXPERIMENTS if file_of(root / name, WHOLE).exists())
+    return {name: load_study(root / name) for name in started}
 
 
 def _holds(root: Path, name: str) -> bool:

@@ -1,31 +1,36 @@
-"""Run a study on any form of network, keep it in a folder, and load it back."""
+"""Run a study on any form of network, and keep it in a folder with its tables and report."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from netsieve.errors import InputError
-from netsieve.io import as_network, input_path
+from netsieve.io import as_network, check_output, input_path
 from netsieve.sampling import DEFAULT_FRACTION
 from netsieve.streams import RngLike, seed_from
-from netsieve.studies.export import write_tables
+from netsieve.studies.export import OUTPUTS, REPORT, write_tables
 from netsieve.studies.facts import Settings
-from netsieve.studies.folder import CONTROL, StudyFolder, load_study, stored_seed
-from netsieve.studies.plan import PAPER_SAMPLERS, Plan, Samplers, checked_settings
+from netsieve.studies.finders import FinderFunction
+from netsieve.studies.folder import CONTROL, StudyFolder, stored_seed
+from netsieve.studies.job import Job
+from netsieve.studies.plan import PAPER_SAMPLERS, Plan, Samplers
 from netsieve.studies.planted import planted_network
-from netsieve.studies.pools import open_pool
+from netsieve.studies.properties import Properties
 from netsieve.studies.result import Study
-from netsieve.studies.run import Job, measure_all
+from netsieve.studies.run import Run
+from netsieve.studies.runners import open_runner
+from netsieve.studies.single import SampleStudy
 from netsieve.workers import Progress, no_progress
 
 if TYPE_CHECKING:
     from distributed import Client
 
-__all__ = ["load_study", "study"]
+    from netsieve.estimates import Design
 
 
 def study(
@@ -33,84 +38,175 @@ def study(
     *,
     samplers: Samplers = PAPER_SAMPLERS,
     realizations: int = 100,
-    fractions: float | Iterable[float] = DEFAULT_FRACTION,
+    fractions: float | Iterable[float] | None = None,
+    curve: bool = True,
+    finder: str | FinderFunction | None = None,
+    groups: Any = None,
     protocol: str = "calibrated",
-    null: str | None = "random",
+    null: str | None = "degrees",
     max_groups: int | None = None,
     refine: bool | None = None,
     effort: float = 1.0,
-    properties: bool = True,
+    use_direction: bool = False,
+    use_weights: bool = False,
+    properties: Properties = True,
+    track: str | Iterable[str] | None = None,
     control: bool = False,
+    sampled_by: str | Design | None = None,
+    n_nodes: int | None = None,
+    degrees: Any = None,
+    visits: Iterable[Any] | None = None,
     folder: str | os.PathLike[str] | None = None,
     name: str | None = None,
     workers: int | None = None,
     client: Client | str | None = None,
     rng: RngLike = None,
     progress: Progress = no_progress,
-) -> Study:
-    """Sample a network many times, and compare the samples' groups and properties with its own.
+) -> Any:
+    """Tell which groups of a network are real, and what sampling does to it.
 
-    Each of `samplers` (names, functions, or a dictionary that names them) draws `realizations`
-    samples at each of `fractions`. The options from `protocol` to `effort` are those of
-    `extract_groups`. `properties=False` measures groups alone. `control` repeats the study on a
-    degree-preserving rewiring. With no network it studies `planted_network(rng=1)`.
+    The network is sampled many times, and each sample is measured as the whole was. If the network
+    is itself a sample, name its design in `sampled_by` to learn what it says of its original.
 
-    With a `folder`, each sample is saved as it is finished, the same call resumes (with the
-    folder's seed, if `rng` is None), and the tables and report.html are written there. The work
-    runs on `workers` threads, or on a Dask `client` or scheduler address, with the same result.
+    Parameters
+    ----------
+    network : network-like, optional
+        A `Network`, a path, another library's graph or a table of links. By default
+        ``planted_network(rng=1)``.
+    samplers : str, function, or a list or dictionary of them
+        Names as in `sample`, or functions ``(network, size, rng)``. A dictionary names them.
+    realizations : int
+        The samples for each sampler and fraction.
+    fractions : float or list of float, optional
+        The shares of the nodes to sample, by default 0.15. With `sampled_by`, the one share that
+        was drawn, if it is known.
+    curve : bool
+        Whether to draw a few samples of every size too, to tell how large a sample is enough.
+    finder : {"leiden", "infomap", "louvain", "netsieve"} or function, optional
+        What finds the groups, by default `extract_groups`. A function ``(network, rng)`` may
+        return them in any form that `assess_groups` takes.
+    groups : optional
+        Your own groups of the network, in any such form. Samples are then searched only if a
+        `finder` is named too.
+    protocol, null, max_groups, refine, effort
+        The options of `extract_groups`.
+    use_direction, use_weights : bool
+        Whether samplers and groups heed the direction and the weights of links.
+    properties : bool, dict or list
+        A dictionary of functions of a network is measured beside the usual properties. A list of
+        names and functions is measured in their place. False measures none.
+    track : str or list of str, optional
+        The node attributes whose shares and homophily are measured. By default, with the usual
+        properties, the first three that have 2 to 12 values.
+    control : bool
+        Whether to repeat the study on a random graph with the same degrees.
+    sampled_by : str, optional
+        The sampler that drew `network`, such as "bfs". Nothing more is then sampled.
+    n_nodes, degrees, visits : optional
+        With `sampled_by`, what you know of the original, as in `estimate`.
+    folder : path, optional
+        Where to save each sample as it is finished, and then the tables and report.html. The same
+        call resumes from there.
+    name : str, optional
+        The title, by default the name of the file.
+    workers : int, optional
+        The number of threads, by default one a core. It never changes the result.
+    client : distributed.Client or str, optional
+        A Dask client or a scheduler's address, to work on in place of threads.
+    rng : int or numpy.random.Generator, optional
+        A seed. By default that of the `folder`, or else a random one.
+    progress : function, optional
+        Called with a stage's name, its steps done and its steps in all.
 
-    >>> result = study(samplers=["rnd", "rli"], realizations=10, rng=1)
-    >>> [row["sampler"] for row in result.summary]
+    Returns
+    -------
+    Study or SampleStudy
+        The second with `sampled_by`.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> result = ns.study(samplers=["rnd", "rli"], realizations=5, rng=1)
+    >>> result.summary["sampler"]
     ['original', 'rnd', 'rli']
-    >>> [row["verdict"] for row in result.verdicts].count("real")
+    >>> result.verdicts["verdict"].count("real")
     7
+    >>> mine = {"kmax": lambda network: network.degrees.max()}
+    >>> result = ns.study(samplers="bfs", realizations=5, finder="louvain", properties=mine, rng=1)
+    >>> result.distortions.where(property="kmax")[0]["shift"] < 0
+    True
 
+    References
+    ----------
     Blagus, Šubelj, Weiss and Bajec, "Sampling promotes community structure in social and
     information networks", Physica A 432 (2015).
     """
-    plan = Plan.checked(samplers, fractions, realizations)
     path = None if folder is None else Path(folder).expanduser()
-    seed = seed_from(stored_seed(path) if rng is None and path else rng)
-    settings = checked_settings(
-        Settings(seed, protocol, null, max_groups, refine, effort, properties)
+    check_output(path, folder=True)
+    plan = Plan.checked(
+        samplers, DEFAULT_FRACTION if fractions is None else fractions, realizations, curve
     )
-    if network is None:
+    known = {"n_nodes": n_nodes, "degrees": degrees, "visits": visits}
+    design = None
+    if sampled_by is not None:
+        if control or tuple(plan.samplers) != PAPER_SAMPLERS or plan.fractions[1:]:
+            raise InputError(
+                "sampled_by studies the one sample that you hold, so it takes no samplers, "
+                "no control and at most one fraction"
+            )
+        from netsieve.studies import collected
+
+        drawn = None if fractions is None else plan.fractions[0]
+        design = collected.stated_design(network, sampled_by, fraction=drawn, **known)
+        network, plan = design.network, plan.without_samples()
+    elif stated := [fact for fact, value in known.items() if value is not None]:
+        raise InputError(
+            f"{stated[0]} describes a sample that you collected; name its sampler in sampled_by"
+        )
+    elif network is None:
         network, name = planted_network(rng=1), name or "planted network"
-    job, draws = Job(as_network(network), plan.samplers, settings), plan.draws()
-    if not job.network.n_links:
-        raise InputError("a study needs links between different nodes, and this network has none")
-    # A sampler that cannot work on this network fails here, before any folder is made.
-    for draw in plan.draws_of(0):
-        job.sample(draw)
-    source = input_path(job.network)
+    network = as_network(network)
+    source = input_path(network)
     name = name or (source.name if source else "network")
+    for output in OUTPUTS if path else ():
+        check_output(Path(path or "", output), inputs=[source])
+
+    seed = seed_from(stored_seed(path) if rng is None and path else rng)
+    search = protocol, null, max_groups, refine, effort, use_direction, use_weights
+    settings = Settings(seed, *search, sampled_by=design and str(design.spec))
+    job = Job.checked(network, plan, settings, finder, groups, properties, track)
+    twin = job.control() if control else None
 
     with ExitStack() as locks:
 
-        def claim(job: Job, name: str, part: str) -> StudyFolder | None:
-            if path is None:
-                return None
-            return locks.enter_context(
-                StudyFolder.claimed(path / part, job.network, name, settings)
-            )
+        def claim(job: Job, title: str, part: str = "") -> StudyFolder | None:
+            claimed = path and StudyFolder.claimed(path / part, job.network, title, job.settings)
+            return claimed and locks.enter_context(claimed)
 
-        with open_pool(workers, client) as pool:
-            measured = measure_all(job, draws, pool, claim(job, name, ""), progress)
-            rewired = None
-            if control:
-                twin, title = job.rewired(), f"{name}, rewired"
-                of_twin = measure_all(
-                    twin,
-                    draws,
-                    pool,
-                    claim(twin, title, CONTROL),
-                    lambda stage, done, total: progress(f"{stage} (control)", done, total),
+        def of_control(stage: str, done: int, total: int | None) -> None:
+            progress(f"{stage} (control)", done, total)
+
+        with open_runner(workers, client) as runner:
+            own = claim(job, name)
+            result: Any = Run(job, plan, runner, own, progress).study(name)
+            if twin:
+                title = f"{name}, rewired"
+                rewired = Run(twin, plan, runner, claim(twin, title, CONTROL), of_control).study(
+                    title
                 )
-                rewired = Study.of(title, twin.network, settings, of_twin, job.version)
-        result = Study.of(name, job.network, settings, measured, job.version, rewired)
-        if path:
-            from netsieve.report.page import write_report
-
-            write_tables(result, path, source)
-            write_report(result, path / "report.html")
+                result = replace(result, control=rewired)
+        if design:
+            result = SampleStudy(result, collected.findings_of(design, result))
+        if own:
+            _write_outputs(result, own)
     return result
+
+
+def _write_outputs(result: Study | SampleStudy, folder: StudyFolder) -> None:
+    from netsieve.report.page import write_report
+
+    with folder.saving():
+        if isinstance(result, SampleStudy):
+            folder.record(findings=result.findings)
+        write_tables(result, folder.path)
+        write_report(result, folder.path / REPORT)

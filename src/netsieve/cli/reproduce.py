@@ -14,7 +14,11 @@ def reproduce(
         typer.Option("--output", "-o", metavar="DIR", help="Folder to save in, and resume from."),
     ] = Path("reproduction"),
     protocol: Annotated[
-        str, typer.Option(help="calibrated, or published for the paper's search and test.")
+        str,
+        typer.Option(
+            help="calibrated (the default finder), strong (a strong search for the paper's "
+            "score) or published (the paper's own search)."
+        ),
     ] = "calibrated",
     realizations: Annotated[int, typer.Option(help="Samples for each network and sampler.")] = 100,
     networks: Annotated[

@@ -5,7 +5,14 @@ from typing import Annotated
 
 import typer
 
-from netsieve.cli.reading import OptionalNetworkFile, Reading, with_reading_options
+from netsieve.cli.reading import (
+    OptionalNetworkFile,
+    Reading,
+    UseDirection,
+    UseWeights,
+    tell_ignored,
+    with_reading_options,
+)
 from netsieve.cli.terminal import AsJson, Seed, Workers, progress_bars, show, tell
 from netsieve.errors import InputError
 
@@ -23,18 +30,47 @@ def study(
         str, typer.Option(help="Samplers, such as rnd,bfs,ffs:p=0.5.")
     ] = "rnd,rls,rli,bfs,ffs,exs",
     fractions: Annotated[
-        str, typer.Option("--fractions", "--fraction", help="Shares of nodes, such as 0.05,0.15.")
-    ] = "0.15",
+        str | None,
+        typer.Option(
+            "--fractions",
+            "--fraction",
+            help="Shares of nodes, such as 0.05,0.15. With --sampled-by, the share that was drawn.",
+            show_default="0.15",
+        ),
+    ] = None,
+    curve: Annotated[bool, typer.Option(help="Tell how large a sample is enough.")] = True,
+    finder: Annotated[
+        str | None,
+        typer.Option(help="Find groups with leiden, infomap or louvain.", show_default="netsieve"),
+    ] = None,
+    groups: Annotated[
+        str | None,
+        typer.Option(
+            "--groups",
+            "--given",
+            metavar="GROUPS",
+            help="Study your own groups: a file of them, or an attribute's name.",
+        ),
+    ] = None,
     protocol: Annotated[str, typer.Option(help="calibrated or published.")] = "calibrated",
     null: Annotated[
-        str, typer.Option(help="What a group must beat: random, degrees, growth or none.")
-    ] = "random",
+        str, typer.Option(help="What a group must beat: degrees, random, growth or none.")
+    ] = "degrees",
     max_groups: Annotated[int | None, typer.Option(help="Most groups for each network.")] = None,
     refine: Annotated[
         bool | None, typer.Option(help="Read each group's shape.", show_default="if calibrated")
     ] = None,
     effort: Annotated[float, typer.Option(help="How hard to search for groups.")] = 1.0,
+    use_direction: UseDirection = False,
+    use_weights: UseWeights = False,
     properties: Annotated[bool, typer.Option(help="Measure more than groups.")] = True,
+    track: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ATTRIBUTE",
+            help="Measure this attribute's shares and homophily. May be repeated.",
+        ),
+    ] = None,
     control: Annotated[
         bool, typer.Option("--control", help="Repeat the study on a rewiring with equal degrees.")
     ] = False,
@@ -46,20 +82,19 @@ def study(
     as_json: AsJson = False,
     reading: Reading,
 ) -> None:
-    """Tell what sampling does to a network, from many samples.
+    """Tell which groups of a network are real, and what sampling does to it.
 
     With no FILE, study a built-in network with planted communities and modules. The same command
     resumes a study that was stopped.
     """
     import netsieve
+    from netsieve.io import check_output
 
-    try:
-        shares = [float(part) for part in fractions.split(",")]
-    except ValueError:
-        raise InputError(
-            f"fractions must be numbers such as 0.05,0.15, not {fractions!r}"
-        ) from None
+    check_output(output, folder=True)
+    shares = None if fractions is None else _numbers(fractions)
     network = None if file is None else reading.network(file)
+    if network is not None:
+        tell_ignored(network, use_direction=use_direction, use_weights=use_weights)
     try:
         with progress_bars() as progress:
             result = netsieve.study(
@@ -67,12 +102,18 @@ def study(
                 samplers=samplers,
                 realizations=realizations,
                 fractions=shares,
+                curve=curve,
+                finder=finder,
+                groups=groups,
                 protocol=protocol,
-                null=None if null.strip().lower() == "none" else null,
+                null=null,
                 max_groups=max_groups,
                 refine=refine,
                 effort=effort,
+                use_direction=use_direction,
+                use_weights=use_weights,
                 properties=properties,
+                track=track,
                 control=control,
                 folder=output,
                 workers=workers,
@@ -89,3 +130,12 @@ def study(
         if output
         else "Not saved; -o DIR keeps the study and writes its report."
     )
+
+
+def _numbers(fractions: str) -> list[float]:
+    try:
+        return [float(part) for part in fractions.split(",")]
+    except ValueError:
+        raise InputError(
+            f"fractions must be numbers such as 0.05,0.15, not {fractions!r}"
+        ) from None

@@ -1,7 +1,7 @@
 """What `reproduce` returns: both papers' tables, each beside the published numbers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -11,23 +11,37 @@ from netsieve.studies.result import Study
 
 PRINTED = {
     "groups": "network sampler samples groups paper_groups s paper_s tau paper_tau misses",
-    "shifts": "network sampler paper_shift tau_shift tau_shift_low tau_shift_high "
-    "located_tau_shift",
+    "shifts": "network sampler paper_shift tau_shift tau_shift_low tau_shift_high",
 }
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Reproduction(Result):
-    """The studies of the sampling paper's networks, and the data of the growth paper's figures."""
+    """The studies of the sampling paper's networks, and the data of the growth paper's figures.
+
+    Get one from `reproduce`. `tables` sets each result beside the published one.
+
+    Attributes
+    ----------
+    protocol : str
+        How the groups of `studies` were found.
+    studies : mapping of str to Study
+        The study of each network of Blagus et al.
+    growth_figure_1, growth_figure_2 : mapping
+        The "rows" and "histograms" of Crane and Dempsey's two figures.
+    by_search : mapping
+        The studies under every protocol that the same folder holds.
+    """
 
     protocol: str
     studies: Mapping[str, Study]
     growth_figure_1: Mapping[str, list[Row]]
     growth_figure_2: Mapping[str, list[Row]]
+    by_search: Mapping[str, Mapping[str, Study]] = field(default_factory=dict)
 
     @cached_property
     def tables(self) -> dict[str, Table]:
-        """The tables that have rows: networks, groups, shifts, growth_fits and growth_merging."""
+        """Those with rows of: networks, groups, shifts, searches, growth_fits, growth_merging."""
         tables = {
             "networks": Table(
                 "Blagus et al., Table 1. Their links include loops and repeats.",
@@ -40,6 +54,10 @@ class Reproduction(Result):
             "shifts": Table(
                 "The shift in mean τ from the original to its samples, with 95% intervals.",
                 sampling_paper.shift_rows(self.studies),
+            ),
+            "searches": Table(
+                "The shift in mean τ under each way of finding groups, with 95% intervals.",
+                sampling_paper.search_rows(self.by_search),
             ),
             "growth_fits": Table("Crane and Dempsey, Figure 1.", self.growth_figure_1["rows"]),
             "growth_merging": Table("Crane and Dempsey, Figure 2.", self.growth_figure_2["rows"]),

@@ -8,18 +8,23 @@ import csv
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from netsieve.results import Row
-from netsieve.studies.compare import difference
 from netsieve.studies.facts import ORIGINAL
 from netsieve.studies.plan import PAPER_SAMPLERS
 from netsieve.studies.result import Study
-from netsieve.studies.summary import mean_of
 
 FRACTION = 0.15
 MEASURES = ("groups", "s", "t", "tau", "median_tau", "communities", "mixtures", "modules")
 CLOSE_SHARE, CLOSE_TAU = 0.3, 0.1
+
+# Three ways to answer the paper's question, as options of a study.
+SEARCHES: dict[str, dict[str, Any]] = {
+    "published": {"protocol": "published"},
+    "strong": {"refine": False, "null": "random"},
+    "calibrated": {},
+}
 
 
 class Experiment(NamedTuple):
@@ -72,9 +77,9 @@ def group_rows(studies: Mapping[str, Study]) -> list[Row]:
     """Tables 2 to 5, each of our figures followed by the paper's."""
     rows = []
     for name, study in studies.items():
-        for ours in (study.summary[0], *study.summary.where(fraction=FRACTION)):
+        for ours in study.summary:
             theirs = published().get((name, ours["sampler"]))
-            if theirs:
+            if theirs and (ours["fraction"] == FRACTION or ours["sampler"] == ORIGINAL):
                 row = {"network": name} | {key: ours[key] for key in ("sampler", "samples")}
                 for key, value in theirs.items():
                     row |= {key: ours[key], f"paper_{key}": value}
@@ -83,25 +88,38 @@ def group_rows(studies: Mapping[str, Study]) -> list[Row]:
 
 
 def shift_rows(studies: Mapping[str, Study]) -> list[Row]:
-    """How far each sampler moves mean τ, of the final and of the located pairs.
-
-    Where the original was searched more than once, the intervals include its own spread.
-    """
+    """How far each sampler moves mean τ, with intervals that include the original's own spread."""
     rows = []
     for name, study in studies.items():
-        searches = study.searches
-        for sampler in EXPERIMENTS[name].samplers:
-            cell = study.cells.get((sampler, FRACTION), ())
-            row: Row = {"network": name, "sampler": sampler, "searches": len(searches)}
-            row["samples_with_groups"] = sum(len(one.groups) > 0 for one in cell)
-            for key in ("tau", "located_tau"):
-                before, after = mean_of(searches, key), mean_of(cell, key)
-                row[f"original_{key}"] = before.value
-                row |= difference(after, before).columns(f"{key}_shift", least=-1.0, most=1.0)
-            paper = published()
-            row["paper_shift"] = paper[name, sampler]["tau"] - paper[name, ORIGINAL]["tau"]
-            rows.append(row)
+        for ours in study.summary:
+            sampler = ours["sampler"]
+            if ours["fraction"] == FRACTION and sampler in EXPERIMENTS[name].samplers:
+                with_groups = round(ours["samples"] * (1 - ours["no_group"]))
+                before, after = (published()[name, one]["tau"] for one in (ORIGINAL, sampler))
+                rows.append(
+                    {"network": name, "sampler": sampler, "searches": ours["searches"]}
+                    | {"samples_with_groups": with_groups, "paper_shift": after - before}
+                    | {
+                        key: ours[key]
+                        for key in ours
+                        if key.startswith("original_") or "_shift" in key
+                    }
+                )
     return rows
+
+
+def search_rows(by_search: Mapping[str, Mapping[str, Study]]) -> list[Row]:
+    """The paper's shift in mean τ beside those of the `SEARCHES`, if several were done."""
+    done = [search for search, studies in by_search.items() if studies]
+    endings = ("", "_low", "_high")
+    blank = dict.fromkeys(search + ending for search in done for ending in endings)
+    rows: dict[tuple[str, str], Row] = {}
+    for search in done if done[1:] else ():
+        for shift in shift_rows(by_search[search]):
+            start = {key: shift[key] for key in ("network", "sampler", "paper_shift")} | blank
+            row = rows.setdefault((shift["network"], shift["sampler"]), start)
+            row |= {search + ending: shift[f"tau_shift{ending}"] for ending in endings}
+    return list(rows.values())
 
 
 def _misses(ours: Row, theirs: Row) -> str:

@@ -15,8 +15,8 @@ from netsieve.report.findings import (
 from netsieve.report.wording import code, direction, estimate, listed, number, samplers, size
 from netsieve.results import Row
 from netsieve.studies.compare import Mean
+from netsieve.studies.properties import titles_of
 from netsieve.studies.result import Study
-from netsieve.studies.summary import PROPERTIES
 
 KS = "degree_ks"
 
@@ -44,7 +44,7 @@ class Choice(NamedTuple):
 def choices(study: Study, fraction: float) -> list[Choice]:
     """A choice for mean τ and for each property that is defined in most samples of a sampler."""
     found = [_choice("mean τ of the groups", _tau_rows(study, fraction))]
-    for name, title in PROPERTIES.items():
+    for name, title in study.titles.items():
         choice = _choice(title, _ranked(study, fraction, property=name))
         # A distance is never too low, and any sample has some.
         unsigned = choice and name == KS and choice._replace(bias=None, too_high=[], too_low=[])
@@ -193,6 +193,6 @@ def _gravity(row: Row) -> float:
 
 def _change(row: Row) -> str:
     return (
-        f"{'raises' if row['shift'] > 0 else 'lowers'} the {PROPERTIES[row['property']]} from "
+        f"{'raises' if row['shift'] > 0 else 'lowers'} the {titles_of([row['property']])[row['property']]} from "
         f"{number(row['original'])} to {estimate(_mean(row), 'mean')}"
     )

@@ -14,6 +14,7 @@ INK, GREY, PALE = "#1d2733", "#7b8794", "#e4e9ee"
 BLUE, ORANGE, GREEN = "#1f6fb2", "#d1600a", "#15845f"
 COLOURS = (BLUE, ORANGE, GREEN, "#b8538f", "#56b4e9", "#e6a700", "#6a51a3", INK)
 VERDICT_COLOURS = {"real": GREEN, "fragile": ORANGE, "undecided": "#6b8fb5", "unseen": "#b4bdc7"}
+VERDICT_COLOURS["chance"] = ORANGE
 LABEL_LENGTH = 24
 
 

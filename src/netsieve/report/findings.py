@@ -23,9 +23,9 @@ from netsieve.results import Row
 from netsieve.sampling import DEFAULT_FRACTION
 from netsieve.studies.compare import contrast
 from netsieve.studies.facts import ORIGINAL
+from netsieve.studies.format1 import RETURN_RATE
 from netsieve.studies.result import Study
 from netsieve.studies.summary import group_measures, mean_of
-from netsieve.studies.verdicts import RETURN_RATE
 from netsieve.tails import TailFit
 
 PLURALS = {
@@ -116,6 +116,9 @@ def verdicts(study: Study) -> Finding | None:
     if not total or not study.replicates:
         return None
     tally = Counter(row["verdict"] for row in study.verdicts)
+    if study.format > 1:
+        title = f"{tally['real']:,} of the {counted(total, 'group')} passed the test"
+        return Finding("Groups", title, "A group is real if chance could not give its evidence.")
     real, rate = tally["real"], percent(RETURN_RATE)
     if not real and not tally["fragile"] and study.settings.null:
         title = "These samples cannot tell which groups are real"

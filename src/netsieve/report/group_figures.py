@@ -100,7 +100,7 @@ def verdict_map(study: Study, *, ax: Axes | None = None) -> Axes:
     for depth, (verdict, colour) in enumerate(canvas.VERDICT_COLOURS.items()):
         if len(own := np.unique(points[verdicts == verdict], axis=0)):
             look: dict[str, Any] = {"ms": 4 if crowded else 7, "mew": 0, "zorder": 9 - depth}
-            marker = "oXsD"[depth]
+            marker = "oXsDX"[depth]
             ax.plot(*own.T, marker, color=colour, label=verdict, rasterized=crowded, **look)
     least, most = points[:, 0].min() / 1.3, points[:, 0].max() * 1.3
     steps = (1, 2, 5) if most < 300 * least else (1,)

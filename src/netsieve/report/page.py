@@ -23,8 +23,8 @@ from netsieve.report.growth_figures import degree_plot
 from netsieve.results import format_cell
 from netsieve.sampling import SAMPLERS
 from netsieve.studies.facts import ORIGINAL
+from netsieve.studies.properties import titles_of
 from netsieve.studies.result import Study
-from netsieve.studies.summary import PROPERTIES
 from netsieve.tails import fit_tail
 
 # What the page spells out. The study's CSV files hold the rest.
@@ -142,7 +142,7 @@ def _property_panels(study: Study) -> list[Panel]:
     defined = {row["property"] for row in study.distortions if row["error"] is not None}
     return [
         _panel(_sentence_case(title), partial(draw, study, name), height)
-        for name, title in PROPERTIES.items()
+        for name, title in study.titles.items()
         if name in defined
     ]
 
@@ -212,7 +212,7 @@ def template(name: str) -> jinja2.Template:
         "prose": _prose,
         "unmarked": wording.unmarked,
         "sentence_case": _sentence_case,
-        "property_title": lambda name: _sentence_case(PROPERTIES[name]),
+        "property_title": lambda name: _sentence_case(titles_of([name])[name]),
         "description": _description,
     }
     environment.globals |= {

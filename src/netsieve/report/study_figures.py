@@ -19,7 +19,6 @@ from netsieve.results import Row
 from netsieve.studies.compare import beta_by_moments, studentized_residuals
 from netsieve.studies.facts import ORIGINAL
 from netsieve.studies.result import Study
-from netsieve.studies.summary import PROPERTIES
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -189,7 +188,7 @@ def property_plot(study: Study, name: str, *, ax: Axes | None = None) -> Axes:
         (share, False): [r for r in rows if r["fraction"] == share] for share in study.fractions
     }
     ax = canvas.axis(ax)
-    ax.set_xlabel(PROPERTIES[name])
+    ax.set_xlabel(study.titles[name])
     if truth is None:
         return canvas.say_empty(ax, "Undefined in the original")
     return _intervals(ax, study, series, "shift", truth)
@@ -251,9 +250,9 @@ def _columns(rows: Iterable[Row], *names: str) -> Floats:
 
 
 def _distortions(study: Study, name: str) -> tuple[str, list[Row]]:
-    name = require_choice("the property", name, PROPERTIES)
     if not study.settings.properties:
         raise InputError("this study measured no properties; run it with properties=True")
+    name = require_choice("the property", name, study.titles) if name not in study.titles else name
     return name, study.distortions.where(property=name).rows()
 
 

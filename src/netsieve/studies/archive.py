@@ -1,4 +1,4 @@
-"""A network or a measurement as one NumPy archive, without pickle."""
+"""A network, a measurement or a ladder as one NumPy archive, without pickle."""
 
 import hashlib
 import json
@@ -14,9 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netsieve.errors import InputError
+from netsieve.groups.pairs import Pairs
 from netsieve.io import atomic_path
-from netsieve.network import Interactions, Network
-from netsieve.studies.facts import Draw, Measurement, PackedGroups
+from netsieve.network import Interactions, Network, attribute_array
+from netsieve.studies import format1
+from netsieve.studies.facts import Climb, Draw, Ladder, Matching, Measurement
+from netsieve.studies.packed import PackedGroups, Provenance
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 
@@ -26,10 +29,15 @@ class DamagedFile(InputError):
 
 
 def network_arrays(network: Network) -> Arrays:
-    """What is stored of a network. A label that JSON cannot hold is stored as its text."""
+    """What is stored of a network. A label or value that JSON cannot hold is stored as text."""
     recorded = network.interactions
-    about: dict[str, Any] = {"directed": bool(recorded.directed)}
+    about: dict[str, Any] = {
+        "directed": bool(recorded.directed),
+        "weights_declared": bool(recorded.weights_declared),
+        "attributes": {str(name): values.tolist() for name, values in network.attributes.items()},
+    }
     arrays = {"ends": recorded.ends, "offsets": recorded.offsets, "weights": recorded.weights}
+    arrays |= {"modes": network.modes, "crawled": network.crawled}
     if network.labels.dtype == object:
         about["labels"] = network.labels.tolist()
     else:
@@ -47,18 +55,26 @@ def fingerprint(arrays: Arrays) -> str:
     return digest.hexdigest()
 
 
-def measurement_arrays(measurement: Measurement) -> Arrays:
-    """What is stored of a sample or of the original."""
-    groups = measurement.groups
+def result_arrays(result: Measurement | Ladder, against: str | None) -> Arrays:
+    """What is stored of a result. `against` names the groups that it was compared with."""
+    if isinstance(result, Ladder):
+        about = {"climb": result.climb._asdict(), "against": against}
+        arrays = {name: getattr(result, name) for name in ("fractions", "n_nodes", "seen")}
+        return arrays | {"about": _as_bytes(about)}
+    groups = result.groups
     about = {
-        "draw": measurement.draw._asdict(),
-        "n_links": measurement.n_links,
-        "seed": groups.seed,
-        "stopped": groups.stopped,
-        "properties": measurement.properties,
+        "draw": result.draw._asdict(),
+        "against": against,
+        "n_links": result.n_links,
+        "provenance": groups.provenance._asdict(),
+        "names": result.names,
+        "properties": result.properties,
     }
-    arrays = {"nodes": measurement.nodes, "evidence": groups.evidence, "members": groups.members}
-    return {**arrays, "about": _as_bytes(about)}
+    offsets, members, roles = groups.pairs
+    arrays = {"groups": groups.records, "offsets": offsets, "members": members}
+    arrays |= {"roles": roles.astype(np.int8), "log_odds": np.asarray(groups.log_odds)}
+    arrays |= result.matching._asdict() if result.matching else {}
+    return arrays | {"nodes": result.nodes, "about": _as_bytes(about)}
 
 
 def write_arrays(arrays: Arrays, path: Path) -> None:
@@ -76,20 +92,46 @@ def read_network(path: Path) -> Network:
     """The network that `network_arrays` stored."""
     with _opened(path) as (arrays, about):
         labels = arrays["labels"] if "labels" in arrays else map(_hashable, about["labels"])
-        recorded = arrays["ends"], arrays.get("offsets"), about["directed"], arrays.get("weights")
-        return Network(labels, Interactions(*recorded))
+        recorded = Interactions(
+            arrays["ends"],
+            arrays.get("offsets"),
+            about["directed"],
+            arrays.get("weights"),
+            # In format 1 no weight removed a link.
+            weights_declared=about.get("weights_declared", False),
+        )
+        attributes = {
+            name: attribute_array(map(_hashable, values))
+            for name, values in about.get("attributes", {}).items()
+        }
+        flags = {name: arrays.get(name) for name in ("modes", "crawled")}
+        return Network(labels, recorded, attributes=attributes, **flags)
 
 
-def read_measurement(path: Path, n_nodes: int) -> Measurement:
-    """The measurement that `measurement_arrays` stored, of a network with `n_nodes` nodes."""
+def read_result(path: Path, n_nodes: int) -> tuple[Any, str | None]:
+    """The result and `against` that `result_arrays` stored, for a network of `n_nodes` nodes."""
     with _opened(path) as (arrays, about):
+        if "climb" in about:
+            rungs = arrays["fractions"], arrays["n_nodes"], arrays["seen"]
+            return Ladder(Climb(**about["climb"]), *rungs), about["against"]
         nodes, members = arrays["nodes"], arrays["members"]
-        # Sparse products do not check bounds.
+        # Kernels and sparse products do not check bounds.
         if any(((numbers < 0) | (numbers >= n_nodes)).any() for numbers in (nodes, members)):
             raise ValueError("it names nodes that the network lacks")
-        groups = PackedGroups(arrays["evidence"], members, about["seed"], about["stopped"])
-        draw = Draw(**about["draw"])
-        return Measurement(draw, nodes, about["n_links"], groups, about["properties"])
+        groups = (_packed_groups if "groups" in arrays else format1.packed_groups)(arrays, about)
+        compared = (
+            Matching(*map(arrays.__getitem__, Matching._fields)) if "seen" in arrays else None
+        )
+        facts = nodes, about["n_links"], groups, about["properties"], compared, about.get("names")
+        return Measurement(Draw(**about["draw"]), *facts), about.get("against")
+
+
+def _packed_groups(arrays: Arrays, about: dict[str, Any]) -> PackedGroups:
+    pairs = Pairs(arrays["offsets"], arrays["members"], arrays["roles"].astype(np.int32))
+    provenance = Provenance(
+        **{name: _hashable(value) for name, value in about["provenance"].items()}
+    )
+    return PackedGroups(arrays["groups"], pairs, arrays["log_odds"], provenance)
 
 
 @contextmanager

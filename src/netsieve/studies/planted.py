@@ -28,7 +28,19 @@ def planted_network(*, rng: RngLike = None) -> Network:
     The groups share no node, and each pair from S to T is linked with probability 0.6. The
     network's `origin` lists them, so that a result can be checked against the truth.
 
-    >>> net = planted_network(rng=1)
+    Parameters
+    ----------
+    rng : int or numpy.random.Generator, optional
+        A seed. `study` uses 1 when it is given no network.
+
+    Returns
+    -------
+    Network
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> net = ns.planted_network(rng=1)
     >>> [(group.kind, len(group.S), len(group.T)) for group in net.origin[3:5]]
     [('community', 30, 30), ('module', 45, 45)]
     """

@@ -1,112 +1,87 @@
-"""Measure the original and every planned sample that is not yet measured."""
+"""Do all the planned work of a study that its folder does not hold yet."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-import netsieve
 from netsieve.errors import InputError
-from netsieve.groups import extract_groups, rewire
-from netsieve.network import Interactions, Network
-from netsieve.sampling import Sample, SamplerLike, sample
-from netsieve.streams import stream
-from netsieve.studies.facts import ORIGINAL, WHOLE, Draw, Measurement, PackedGroups, Settings
+from netsieve.studies import job as units
+from netsieve.studies.facts import WHOLE, Climb, Draw, Ladder, Measurement
 from netsieve.studies.folder import StudyFolder
-from netsieve.studies.pools import Pool
-from netsieve.studies.properties import measure_properties
+from netsieve.studies.functions import digest
+from netsieve.studies.job import Baseline, Job
+from netsieve.studies.packed import fingerprint
+from netsieve.studies.plan import Plan
+from netsieve.studies.result import Study
+from netsieve.studies.runners import Runner, Task
 from netsieve.workers import Progress, no_progress
 
 
 @dataclass(frozen=True)
-class Job:
-    """All that a worker needs to measure any draw of a study."""
+class Run:
+    """One pass through a plan, which saves each result in `folder` as it arrives."""
 
-    network: Network
-    samplers: Mapping[str, SamplerLike]
-    settings: Settings
-    version: str = netsieve.__version__
+    job: Job
+    plan: Plan
+    runner: Runner
+    folder: StudyFolder | None
+    progress: Progress
 
-    def rng(self, draw: Draw, purpose: str) -> np.random.Generator:
-        """The stream for one step of one draw, whatever else the study holds."""
-        sampler, fraction, realization = draw
-        return stream(self.settings.seed, purpose, sampler, repr(fraction), realization)
+    def study(self, name: str) -> Study:
+        """The searches of the original come first, since every sample is compared with them."""
+        job, runner = self.job, self.runner
+        if self.folder:
+            _require_same_samplers(job, self.folder)
+            _require_same_functions(job, self.folder)
+            self.folder.add_samplers(job.samplers)
+        quiet = runner.relay(no_progress)
 
-    def sample(self, draw: Draw) -> Sample:
-        """The sample of one draw."""
-        rng = self.rng(draw, "sample")
-        return sample(self.network, self.samplers[draw.sampler], fraction=draw.fraction, rng=rng)
+        draws = self.plan.searches(job.settings)
+        threads = runner.threads and max(1, runner.threads // len(draws))
 
-    def rewired(self) -> Job:
-        """The control: the same job on a random graph with the same degrees."""
-        graph = rewire(self.network.graph, self.rng(WHOLE, "control"))
-        network = Network(self.network.labels, Interactions(graph.links().ravel()))
-        return replace(self, network=network)
+        def searching(missing: Sequence[Draw]) -> Iterator[Task]:
+            shared = runner.share(job)
+            return ((units.measure_original, shared, draw, threads, quiet) for draw in missing)
 
+        searches = self._done("searches", draws, searching, None)
+        groups = searches[0].groups
 
-def measure(job: Job, draw: Draw, workers: int | None, progress: Progress) -> Measurement:
-    """Draw one sample, or take the original, and find its groups and properties."""
-    if job.version != netsieve.__version__:
-        raise InputError(
-            f"a worker runs netsieve {netsieve.__version__}; install {job.version} on all of them"
+        def comparing(missing: Sequence[Draw | Climb]) -> Iterator[Task]:
+            shared = runner.share(Baseline(job, groups))
+            for key in missing:
+                unit = units.climb_ladder if isinstance(key, Climb) else units.measure_sample
+                yield unit, shared, key, quiet
+
+        against = fingerprint(groups.pairs)
+        replicates = self._done("samples", self.plan.draws(), comparing, against)
+        climbs = self.plan.climbs(job.network.graph.n_links) if groups.real.any() else []
+        ladders = self._done("sizes", climbs, comparing, against)
+        return Study.of(
+            name, job.network, job.settings, searches + replicates, ladders, job.version
         )
-    network, settings = job.network, job.settings
-    nodes = np.arange(network.n_nodes, dtype=np.int32)
-    # The first search takes the study's own seed, so that `extract_groups` gives the same groups.
-    rng = settings.seed if draw == WHOLE else job.rng(draw, "groups")
-    if draw.sampler != ORIGINAL:
-        network = job.sample(draw)
-        nodes = network.nodes
-    groups = extract_groups(
-        network, **settings.extraction(), workers=workers, rng=rng, progress=progress
-    )
-    properties = {}
-    if settings.properties and (draw == WHOLE or draw.sampler != ORIGINAL):
-        properties = measure_properties(network, job.network, job.rng(draw, "properties"))
-    return Measurement(draw, nodes, network.n_links, PackedGroups.pack(groups, nodes), properties)
 
-
-def measure_all(
-    job: Job, draws: list[Draw], pool: Pool, folder: StudyFolder | None, progress: Progress
-) -> list[Measurement]:
-    """The original and then `draws`, read from `folder` or else computed and saved there."""
-    done = {}
-    if folder:
-        done = folder.finished([WHOLE, *draws])
-        _require_same_samplers(job, folder)
-        folder.add_samplers(job.samplers)
-    missing = [draw for draw in (WHOLE, *draws) if draw not in done]
-    samples = [draw for draw in draws if draw.sampler != ORIGINAL]
-    n_done = sum(draw in done for draw in samples)
-    for measurement in _computed(job, missing, pool, progress):
-        if folder:
-            folder.save(measurement)
-        done[measurement.draw] = measurement
-        if measurement.draw.sampler != ORIGINAL:
-            n_done += 1
-        progress("samples", n_done, len(samples))
-    return [done[draw] for draw in (WHOLE, *draws)]
-
-
-def _computed(job: Job, draws: list[Draw], pool: Pool, progress: Progress) -> Iterator[Measurement]:
-    if not draws:
-        return
-    shared = pool.share(job)
-    if pool.threads and draws[0] == WHOLE:
-        # On one machine the original has every core to itself; on a cluster nobody waits for it.
-        yield from pool.run(measure, [(shared, WHOLE, pool.threads, pool.relay(progress))])
-        draws = draws[1:]
-    quiet = pool.relay(no_progress)
-    yield from pool.run(measure, [(shared, draw, 1, quiet) for draw in draws])
+    def _done(self, stage: str, keys: Sequence[Any], tasks: Any, against: str | None) -> list[Any]:
+        """The result for each key: from the folder, or else from the `tasks` of those it lacks."""
+        done = self.folder.finished(keys, against) if self.folder else {}
+        if missing := [key for key in keys if key not in done]:
+            self.progress(stage, len(done), len(keys))
+            for result in self.runner.run(tasks(missing)):
+                if self.folder:
+                    self.folder.save(result, against)
+                done[result.climb if isinstance(result, Ladder) else result.draw] = result
+                self.progress(stage, len(done), len(keys))
+        return [done[key] for key in keys]
 
 
 def _require_same_samplers(job: Job, folder: StudyFolder) -> None:
     """A name cannot tell whether a user's function was edited, but drawing again can."""
     for measurement in folder.examples(job.samplers):
         again = job.sample(measurement.draw)
-        if again.n_links != measurement.n_links or not np.array_equal(
+        if again.graph.n_links != measurement.n_links or not np.array_equal(
             again.nodes, measurement.nodes
         ):
             raise InputError(
@@ -114,3 +89,30 @@ def _require_same_samplers(job: Job, folder: StudyFolder) -> None:
                 f"{folder.path}: it has changed, or it draws from something other than its rng; "
                 "give it a new name, or name another folder"
             )
+
+
+def _require_same_functions(job: Job, folder: StudyFolder) -> None:
+    """A function whose code has changed may go on only if it still gives the stored results."""
+    digests = {title: digest(function) for title, function in job.users_functions().items()}
+    stored = folder.manifest["functions"]
+    changed = [title for title in digests | stored if digests.get(title) != stored.get(title)]
+    if not changed:
+        return
+    for original in folder.finished([WHOLE], None).values():
+        baseline = Baseline(job, original.groups)
+        pairs = [(original, units.measure_original(job, WHOLE, None, no_progress))]
+        pairs += [
+            (example, units.measure_sample(baseline, example.draw, no_progress))
+            for example in folder.examples(job.samplers)
+        ]
+        if not all(_agree(*pair) for pair in pairs):
+            raise InputError(
+                f"{' or '.join(changed)} has changed since the study in {folder.path} was "
+                "computed, and gives other results; restore it, or name another folder"
+            )
+    folder.record(functions=digests)
+
+
+def _agree(one: Measurement, other: Measurement) -> bool:
+    same_groups = fingerprint(one.groups.pairs) == fingerprint(other.groups.pairs)
+    return same_groups and one.properties == other.properties

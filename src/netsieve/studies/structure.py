@@ -1,50 +1,53 @@
-"""Clustering, assortativity and path length of a simple graph."""
+"""Clustering, assortativity, distances and cores of a simple graph."""
 
 import numpy as np
 
-from netsieve.compiled import Counts, Nodes, kernel
+from netsieve.compiled import Counts, Floats, Nodes, kernel
 from netsieve.network import Graph
 from netsieve.network.triangles import link_triangles
 
 WORD = 64
 
 
-def clustering(graph: Graph) -> float:
-    """The mean share of a node's pairs of neighbours that are linked; 0 for a node with none."""
+def local_clustering(graph: Graph) -> Floats:
+    """The share of each node's pairs of neighbours that are linked; 0 for a node with none."""
     degrees = graph.degrees
     pairs = np.maximum(degrees * (degrees - 1) // 2, 1)
     links = graph.links()
     # A triangle gives 3 to each of its links, and each of its nodes has two of them.
     on_links = link_triangles(graph.indptr, links, np.ones(graph.n_nodes))
-    triangles = np.bincount(links.ravel(), on_links.repeat(2), graph.n_nodes) / 6
-    return float((triangles / pairs).mean())
+    return np.bincount(links.ravel(), on_links.repeat(2), graph.n_nodes) / 6 / pairs
 
 
-def assortativity(graph: Graph) -> float | None:
-    """Pearson's correlation of the degrees at the two ends of a link, unless all are equal."""
+def assortativity(graph: Graph, values: Floats | Counts) -> float | None:
+    """Pearson's correlation of the nodes' `values` across links, unless all are equal."""
     degrees = graph.degrees
-    if not graph.n_links or degrees.max() == degrees[degrees > 0].min():
+    if not graph.n_links or not np.ptp(values[degrees > 0]):
         return None
-    centred = degrees - (degrees * degrees).sum() / degrees.sum()
+    centred = values - (degrees * values).sum() / degrees.sum()
     products = np.repeat(centred, degrees) * centred[graph.indices]
     return float(products.sum() / (degrees * centred**2).sum())
 
 
-def path_length(connected: Graph, n_sources: int, rng: np.random.Generator) -> float | None:
-    """The mean distance in a connected graph, from `n_sources` random nodes or else from all."""
-    if connected.n_nodes < 2:
-        return None
-    sources = rng.permutation(connected.n_nodes)[:n_sources].astype(np.int32)
-    total = sum(
-        _distance_sum(*connected, sources[start : start + WORD])
-        for start in range(0, len(sources), WORD)
-    )
-    return total / (len(sources) * (connected.n_nodes - 1))
+def distance_counts(connected: Graph, most_steps: int, rng: np.random.Generator) -> Counts:
+    """How many pairs lie at each distance, from random nodes of a connected graph to all others.
+
+    Sources are taken 64 at a time, until there are no more or the search has followed
+    `most_steps` links. A count of sources would not bound the time: on a long chain, the searches
+    share none of their work.
+    """
+    counts = np.zeros(connected.n_nodes + 1, np.int64)
+    sources = rng.permutation(connected.n_nodes).astype(np.int32)
+    for start in range(0, len(sources), WORD):
+        most_steps -= _count_distances(*connected, sources[start : start + WORD], counts)
+        if most_steps <= 0:
+            break
+    return counts[: np.count_nonzero(counts) + 1]
 
 
 @kernel
-def _distance_sum(indptr: Counts, indices: Nodes, sources: Nodes) -> int:
-    """The distances from up to 64 sources to all nodes, searched together with one bit each."""
+def _count_distances(indptr: Counts, indices: Nodes, sources: Nodes, counts: Counts) -> int:
+    """Search from up to 64 sources together, with one bit each. Returns the links followed."""
     n_nodes = len(indptr) - 1
     reached = np.zeros(n_nodes, np.int64)
     arriving = np.zeros(n_nodes, np.int64)
@@ -55,11 +58,12 @@ def _distance_sum(indptr: Counts, indices: Nodes, sources: Nodes) -> int:
     for bit in range(size):
         frontier[bit] = sources[bit]
         carried[bit] = reached[sources[bit]] = 1 << bit
-    total = distance = 0
+    steps = distance = 0
     while size:
         distance += 1
-        count = 0
+        count = pairs = 0
         for k in range(size):
+            steps += indptr[frontier[k] + 1] - indptr[frontier[k]]
             for i in range(indptr[frontier[k]], indptr[frontier[k] + 1]):
                 v = following[count] = indices[i]
                 new = carried[k] & ~reached[v]
@@ -72,6 +76,42 @@ def _distance_sum(indptr: Counts, indices: Nodes, sources: Nodes) -> int:
             arriving[v] = 0
             while bits:
                 bits &= bits - 1
-                total += distance
+                pairs += 1
+        counts[distance] += pairs
         size = count
-    return total
+    return steps
+
+
+def max_core(graph: Graph) -> int:
+    """The largest k for which some nodes each have k neighbours among themselves."""
+    return _peel(*graph, graph.degrees)
+
+
+@kernel
+def _peel(indptr: Counts, indices: Nodes, degrees: Counts) -> int:
+    """Remove nodes of degree k or less while there are any, for k = 0, 1, ..., to the last."""
+    left = np.empty(len(degrees), np.int32)
+    stack = np.empty(len(degrees), np.int32)
+    for node in range(len(degrees)):
+        left[node] = node
+    n_left, k = len(degrees), -1
+    while True:
+        depth = kept = 0
+        for i in range(n_left):
+            if degrees[left[i]] > k:
+                left[kept] = left[i]
+                kept += 1
+                if degrees[left[i]] == k + 1:
+                    stack[depth] = left[i]
+                    depth += 1
+        if not kept:
+            return k
+        n_left, k = kept, k + 1
+        while depth:
+            depth -= 1
+            node = stack[depth]
+            for i in range(indptr[node], indptr[node + 1]):
+                degrees[indices[i]] -= 1
+                if degrees[indices[i]] == k:
+                    stack[depth] = indices[i]
+                    depth += 1

@@ -1,218 +1,144 @@
-"""Which of the original's groups come back in samples, and which groups sampling made."""
+"""Three separate answers on each group: is it real, is its boundary firm, does a sample keep it?"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any
 
 import numpy as np
-from scipy.special import bdtr, bdtrc, betaincinv
 
-from netsieve.compiled import Counts, Flags, Floats
+from netsieve.compiled import Counts, Floats
+from netsieve.groups import Groups
 from netsieve.results import Row
-from netsieve.studies.compare import CONFIDENCE, Mean
-from netsieve.studies.facts import Measurement, PackedGroups
-from netsieve.studies.summary import Cells
+from netsieve.studies.compare import rate_columns, where_defined
+from netsieve.studies.facts import Cells, GroupOrigin, Measurement
+from netsieve.studies.matching import Matcher
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+VERDICTS = ("real", "chance")
+BOUNDARIES = ("firm", "loose")
+FIRM = 0.8
 
-VERDICTS = ("real", "fragile", "undecided", "unseen")
+DESCRIBING = (
+    *("kind", "verdict", "evidence", "p_value", "s", "t", "tau", "W"),
+    *("links", "links_out", "links_removed"),
+)
 
-# Enough of a group is sampled with half of its nodes or PLENTY, and never with fewer than FEWEST.
-FEWEST = 4
-PLENTY = 10
-# A real group comes back more often than this under some sampler, a fragile one less often.
-RETURN_RATE = 0.25
-LEVEL = 1 - CONFIDENCE
-OVERLAP_BLOCK = 256
+Columns = dict[str, list[Any]]
 
 
-class Matching(NamedTuple):
-    """One sample's groups against the original's.
-
-    `seen` says of which original groups enough was sampled, and `partner` gives the sample's
-    group that each came back as, or −1. `made` marks the sample's groups with no counterpart.
-    """
-
-    seen: Flags
-    partner: Counts
-    made: Flags
+def as_rows(columns: Mapping[str, Sequence[Any]]) -> list[Row]:
+    """A table's columns as its rows."""
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
-class Matcher:
-    """Matches groups by their nodes, S ∪ T, so that a group may come back in another shape."""
+def reality_columns(groups: Groups, names: Sequence[Any] | None) -> Columns:
+    """What each group is, and whether it is real. `names` are those that the user gave them."""
+    columns: Columns = {"group": [group.number for group in groups]}
+    columns |= {} if names is None else {"name": list(names)}
+    for name in DESCRIBING:
+        values = (getattr(group, name) for group in groups)
+        columns[name] = [None if value != value else value for value in values]
+    return columns | {
+        "nodes": [group.s + group.t - group.overlap for group in groups],
+        "parent": [group.parent and group.parent.number for group in groups],
+    }
 
-    def __init__(self, original: Measurement) -> None:
-        self.n_nodes = len(original.nodes)
-        self.sides = [membership(original.groups, self.n_nodes, (side,)) for side in (0, 1)]
-        self.groups = membership(original.groups, self.n_nodes)
-        self.groups_of_node = self.groups.T.tocsr()
-        self.needed = np.clip(np.diff(self.groups.indptr) / 2, FEWEST, PLENTY)
 
-    def match(self, sample: Measurement) -> Matching:
-        """Match a sample's groups to the original's, restricted to the sampled nodes."""
-        sampled = np.zeros(self.n_nodes, np.int32)
-        sampled[sample.nodes] = 1
-        kept, in_s, in_t = (np.asarray(sets @ sampled) for sets in (self.groups, *self.sides))
-        seen = (kept >= self.needed) & (in_s > 0) & (in_t > 0)
+def boundary_columns(matcher: Matcher, repeats: Sequence[Measurement]) -> Columns:
+    """How well other searches of the same network agree on each group's nodes."""
+    agreements = [matcher.agreement(search.groups) for search in repeats]
+    mean = np.mean(agreements or [np.zeros(len(matcher.real))], axis=0)
+    return {
+        "boundary": where_defined(np.where(mean >= FIRM, *BOUNDARIES), bool(repeats)),
+        "agreement": where_defined(mean, bool(repeats)),
+    }
 
-        found = membership(sample.groups, self.n_nodes)
-        shared = (found @ self.groups_of_node).tocoo()
-        own, theirs = np.diff(found.indptr)[shared.row].astype(float), kept[shared.col]
-        jaccard = shared.data / (own + theirs - shared.data)
-        by_chance = own * theirs / len(sample.nodes)
-        # Large sets overlap whatever they hold, so a match lies halfway from chance to identity.
-        alike = np.flatnonzero(2 * jaccard >= 1 + by_chance / (own + theirs - by_chance))
-        alike = alike[np.lexsort((shared.row[alike], shared.col[alike], -jaccard[alike]))]
 
-        # One to one, best first: a fragment of a real group must not come back on its credit.
-        partner, made = np.full(len(kept), -1), np.ones(len(sample.groups), bool)
-        taken = set()
-        for new, old in zip(shared.row[alike].tolist(), shared.col[alike].tolist(), strict=True):
-            made[new] = False
-            if new not in taken and partner[old] < 0:
-                partner[old] = new
-                taken.add(new)
-        return Matching(seen, np.where(seen, partner, -1), made)
+def nesting_columns(overlaps: Sequence[Row], n_groups: int) -> Columns:
+    """The first group that holds all of each group's nodes, and how many it overlaps."""
+    nested = [row for row in overlaps if row["relation"] == "nested"]
+    inside = {row["group"]: row["other"] for row in reversed(nested)}
+    counts = Counter(row[end] for row in overlaps for end in ("group", "other"))
+    numbers = range(1, n_groups + 1)
+    return {"inside": list(map(inside.get, numbers)), "overlaps": [counts[n] for n in numbers]}
+
+
+def origin_rows(sample: Measurement, groups: Groups) -> list[Row]:
+    """What each of the `groups` of a sample is, seen from the original."""
+    if sample.matching is None:
+        return []
+    _, _, support, origin, match = sample.matching
+    columns = {
+        "group": list(range(1, len(origin) + 1)),
+        "kind": [group.kind for group in groups],
+        "nodes": sample.groups.pairs.sizes.tolist(),
+        "evidence": sample.groups.records["evidence"].tolist(),
+        "original_evidence": support.tolist(),
+        "origin": [GroupOrigin(number).word for number in origin.tolist()],
+        "match": where_defined(match + 1, match >= 0),
+    }
+    return [sample.draw._asdict() | row for row in as_rows(columns)]
 
 
 @dataclass(frozen=True, eq=False)
 class Returns:
-    """The matches of a whole study. The arrays have a row a cell and a column a group."""
+    """What the samples keep of each group. The arrays have a row a cell and a column a group."""
 
     cells: list[tuple[str, float]]
+    samples: Counts
     seen: Counts
     returned: Counts
     tau_shifts: Floats
-    made: list[Mean]
+    searched: bool
 
     @classmethod
-    def count(cls, cells: Cells, original: Measurement) -> Returns:
-        """Match every replicate to the original."""
-        matcher, taus = Matcher(original), original.groups.taus()
-        seen, returned = np.zeros((2, len(cells), len(taus)), np.int64)
-        tau_shifts, made = np.zeros(seen.shape), []
+    def count(cls, cells: Cells, original: Measurement, searched: bool) -> Returns:
+        """Add up the matchings of every replicate."""
+        taus = original.groups.taus()
+        # A study that has no sample yet gets one empty row, which keeps nothing.
+        samples, seen, returned = np.zeros((3, max(len(cells), 1), len(taus)), np.int64)
+        tau_shifts = np.zeros(seen.shape)
         for i, cell in enumerate(cells.values()):
-            shares = []
             for sample in cell:
-                matching = matcher.match(sample)
-                back = matching.partner >= 0
-                seen[i] += matching.seen
-                returned[i] += back
-                tau_shifts[i, back] += sample.groups.taus()[matching.partner[back]] - taus[back]
-                shares.append(float(matching.made.mean()) if len(sample.groups) else None)
-            made.append(Mean.of(shares))
-        return cls(list(cells), seen, returned, tau_shifts, made)
+                if matching := sample.matching:
+                    back = matching.partner >= 0
+                    samples[i] += 1
+                    seen[i] += matching.seen
+                    returned[i] += back
+                    tau_shifts[i, back] += sample.groups.taus()[matching.partner[back]] - taus[back]
+        return cls(list(cells), samples, seen, returned, tau_shifts, searched)
 
-    def rows(self) -> list[Row]:
-        """How often each group comes back in each cell."""
-        group, cell = np.indices(self.seen.T.shape).reshape(2, -1)
-        return [
-            {"group": g + 1} | row
-            for g, row in zip(group.tolist(), self._at(cell, group), strict=True)
-        ]
+    def in_every_cell(self) -> Columns:
+        """A row for each group and cell."""
+        group, cell = np.indices((self.seen.shape[1], len(self.cells))).reshape(2, -1)
+        return {"group": (group + 1).tolist()} | self._at(cell, group)
 
-    def verdict_rows(self, tested: Flags) -> list[Row]:
-        """A verdict on each group, with the cell that speaks most strongly for it.
+    def in_cell(self, cell: Counts) -> Columns:
+        """A row for each group, from one cell each. A cell that never showed it is not named."""
+        group = np.arange(len(cell))
+        columns = self._at(cell, group)
+        shown = self.seen[cell, group] > 0
+        return columns | {
+            name: where_defined(np.array(columns[name], object), shown)
+            for name in ("sampler", "fraction")
+        }
 
-        Only a group that was `tested` against a null can be real, for noise too comes back in
-        samples that are large enough.
-        """
-        if not self.cells:
-            empty = np.zeros((1, len(tested)), np.int64)
-            return Returns([("", 0.0)], empty, empty, np.zeros(empty.shape), []).verdict_rows(
-                tested
-            )
-        groups = np.arange(len(tested))
-        trials = np.count_nonzero(self.seen, axis=0)
-        p_values = bdtrc(self.returned - 1, self.seen, RETURN_RATE)
-        rates = self.returned / np.maximum(self.seen, 1)
-        best = np.lexsort((-self.seen, -rates, p_values), axis=0)[0]
-        q_values = false_discovery_rates(np.minimum(p_values[best, groups] * trials.clip(1), 1))
-        rare = bdtr(self.returned, self.seen, RETURN_RATE) <= LEVEL
-        verdicts = np.select(
-            [
-                (q_values <= LEVEL) & tested,
-                rare[best, groups] & (rates <= RETURN_RATE).all(axis=0),
-                trials > 0,
-            ],
-            VERDICTS[:3],
-            VERDICTS[3],
+    def best_cells(self) -> Counts:
+        """For each group, the cell that most often finds it, or failing that could show it."""
+        trials = self.samples.clip(1)
+        return np.lexsort((-self.seen / trials, -self.returned / trials), axis=0)[0]
+
+    def _at(self, cell: Counts, group: Counts) -> Columns:
+        samples, seen, returned = (x[cell, group] for x in (self.samples, self.seen, self.returned))
+        keys = np.array(self.cells or [(None, None)], object)[cell]
+        shifts = self.tau_shifts[cell, group] / returned.clip(1)
+        return (
+            {"sampler": keys[:, 0].tolist(), "fraction": keys[:, 1].tolist()}
+            | {"samples": samples.tolist(), "seen": seen.tolist()}
+            | rate_columns("detectable", seen, samples)
+            | {"returned": where_defined(returned, self.searched)}
+            | rate_columns("rate", returned * self.searched, seen * self.searched)
+            | {"tau_shift": where_defined(shifts, (returned > 0) & self.searched)}
         )
-        return [
-            {"verdict": verdict, "q_value": q_value}
-            | row
-            | ({} if row["seen"] else {"sampler": None, "fraction": None})
-            for verdict, q_value, row in zip(
-                verdicts.tolist(), q_values.tolist(), self._at(best, groups), strict=True
-            )
-        ]
-
-    def _at(self, cell: Counts, group: Counts) -> Iterator[Row]:
-        seen, returned = self.seen[cell, group], self.returned[cell, group]
-        # Clopper and Pearson's exact interval.
-        low = np.where(returned > 0, betaincinv(returned, seen - returned + 1, LEVEL / 2), 0)
-        high = np.where(
-            returned < seen, betaincinv(returned + 1, seen - returned, 1 - LEVEL / 2), 1
-        )
-        columns = (cell, seen, returned, low, high, self.tau_shifts[cell, group])
-        for i, n, k, least, most, shift in zip(
-            *(column.tolist() for column in columns), strict=True
-        ):
-            yield {
-                "sampler": self.cells[i][0],
-                "fraction": self.cells[i][1],
-                "seen": n,
-                "returned": k,
-                "rate": k / n if n else None,
-                "rate_low": least if n else None,
-                "rate_high": most if n else None,
-                "tau_shift": shift / k if k else None,
-            }
-
-
-def false_discovery_rates(p_values: Floats) -> Floats:
-    """The q-values of Benjamini and Hochberg. (Importing scipy.stats would cost a second.)"""
-    order = np.argsort(p_values)[::-1]
-    q_values = np.empty_like(p_values)
-    q_values[order] = np.minimum.accumulate(
-        p_values[order] * len(order) / np.arange(len(order), 0, -1)
-    )
-    return q_values
-
-
-def overlap_rows(original: Measurement) -> list[Row]:
-    """The pairs of groups in which one shares at least half of its nodes with a larger one."""
-    groups = membership(original.groups, len(original.nodes))
-    groups_of_node, sizes = groups.T.tocsr(), np.diff(groups.indptr)
-    pairs = []
-    # In blocks, because a few hubs make nearly every pair of groups share some node.
-    for start in range(0, len(sizes), OVERLAP_BLOCK):
-        shared = (groups[start : start + OVERLAP_BLOCK] @ groups_of_node).tocoo()
-        one, other = shared.row + start, shared.col
-        smaller = (sizes[one] < sizes[other]) | ((sizes[one] == sizes[other]) & (one > other))
-        wanted = smaller & (2 * shared.data >= sizes[one])
-        pairs += np.column_stack((one, other, shared.data, sizes[one]))[wanted].tolist()
-    return [
-        {"group": one + 1, "other": other + 1, "shared": count, "share": count / size}
-        | {"relation": "nested" if count == size else "overlapping"}
-        for one, other, count, size in sorted(pairs)
-    ]
-
-
-def membership(
-    groups: PackedGroups, n_nodes: int, sides: tuple[int, ...] = (0, 1)
-) -> csr_array[np.int32]:
-    """A row for each group, with a 1 for each of its nodes in S (side 0) or T (side 1)."""
-    from scipy.sparse import csr_array
-
-    sizes = groups.set_sizes()
-    wanted = np.repeat(np.tile([side in sides for side in range(4)], len(groups)), sizes.ravel())
-    indptr = np.concatenate(([0], np.cumsum(sizes[:, sides].sum(axis=1))))
-    nodes = groups.members[wanted]
-    matrix = csr_array((np.ones(len(nodes), np.int32), nodes, indptr), (len(groups), n_nodes))
-    matrix.sum_duplicates()
-    matrix.data[:] = 1
-    return matrix
