@@ -1,3 +1,6 @@
+from itertools import combinations
+from unittest import mock
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -6,8 +9,15 @@ from hypothesis import strategies as st
 
 from netsieve.errors import InputError
 from netsieve.network import Graph, Interactions, Network, label_array
+from netsieve.network import graph as graphs
 
 pairs = st.lists(st.tuples(st.integers(0, 11), st.integers(0, 11)), max_size=40)
+
+
+@pytest.fixture(scope="module", params=["numpy", "kernels"], autouse=True)
+def either_way(request):
+    with mock.patch.object(graphs, "worth_a_kernel", return_value=request.param == "kernels"):
+        yield
 
 
 def both_forms(rows):
@@ -49,6 +59,18 @@ def test_casts_link_every_pair_of_members():
     net = Network("abcde", casts)
     assert net.n_interactions == 3
     assert net.graph.links().tolist() == [[0, 1], [0, 2], [1, 2], [2, 4]]
+
+
+@given(st.lists(st.lists(st.integers(0, 9), max_size=5), min_size=1), st.randoms())
+def test_pairs_selection_and_keys_of_casts(casts, random):
+    ends, offsets = np.int32(sum(casts, [])), np.cumsum([0, *map(len, casts)])  # noqa: RUF017
+    rows = random.choices(range(len(casts)), k=4)
+    chosen = Interactions(ends, offsets, times=np.arange(len(casts))).select(np.array(rows))
+    expected = [(*pair, row) for row in rows for pair in combinations(casts[row], 2)]
+    with mock.patch("netsieve.network.interactions._PAIRS_AT_ONCE", 3):
+        links = chosen.as_pairs()
+    assert list(zip(*links.pairs().T, links.times, strict=True)) == expected
+    assert links.link_keys().tolist() == [min(u, v) << 32 | max(u, v) for u, v, _ in expected]
 
 
 def test_a_cast_too_large_to_expand_is_refused():

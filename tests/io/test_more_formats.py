@@ -158,7 +158,8 @@ PATH = [("a", "b"), ("b", "c")]
         ),
         (
             "a",
-            f'<gexf><graph defaultedgetype="mutual">{AB}<edge source="a" target="b"/></graph></gexf>',
+            f'<gexf><graph defaultedgetype="mutual">{AB}'
+            '<edge source="a" target="b"/></graph></gexf>',
             ([("a", "b"), ("b", "a")], True, None),
         ),
         ("a", "% sym weighted\n1 2 0\n2 3 -1\n", ([(1, 2), (2, 3)], False, [0, -1])),

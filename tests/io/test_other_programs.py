@@ -10,7 +10,7 @@ import pytest
 
 import netsieve as ns
 from netsieve.io import check_output
-from netsieve.io.integers import spell_integers
+from netsieve.io.kernels import spell_integers
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="forks, kills or caps as Linux does")
 
@@ -93,7 +93,8 @@ def test_integers_are_spelled_as_python_does():
 def test_the_kernels_stay_within_their_arrays(tmp_path):
     code = """
         import random, numpy as np
-        from netsieve.io.integers import number_by_hashing, scan_integers, spell_integers
+        from netsieve.io.integers import scan_integers
+        from netsieve.io.kernels import number_by_hashing, spell_integers
         rng = random.Random(1)
         for _ in range(20_000):
             text = bytes(rng.choices(b"0119 \\t\\r\\n\\n,#%x", k=rng.randrange(12)))

@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import netsieve as ns
-from netsieve.io import read_values_or_network, summarize
+from netsieve.io import integers, read_values_or_network, summarize
 from netsieve.io.integers import scan_integers
 from netsieve.io.labels import in_order, number_nodes
 from netsieve.io.tables import cells
@@ -277,10 +277,15 @@ def test_two_columns_are_a_network_and_not_values(saved):
         ns.read_values(file)
 
 
-@given(st.lists(st.lists(st.integers(0, 10**18 - 1), max_size=4)), st.sampled_from(" ,\t"))
-def test_the_integer_kernel(rows, separator):
+@given(
+    st.lists(st.lists(st.integers(0, 10**18 - 1), max_size=4)),
+    st.sampled_from(" ,\t"),
+    st.booleans(),
+)
+def test_the_integer_scanner(rows, separator, compiled):
     text = "".join(separator.join(map(str, row)) + "\r\n" for row in rows) + "\n"
-    lines = scan_integers(text.encode(), separator)
+    with mock.patch.object(integers, "worth_a_kernel", return_value=compiled):
+        lines = scan_integers(text.encode(), separator)
     assert lines.values.tolist() == [value for row in rows for value in row]
     assert lines.sizes.tolist() == [*map(len, rows), 0]
 
@@ -330,9 +335,14 @@ def test_the_fast_ways_agree_with_the_plain_one(tmp_path_factory, rows, separato
         except ns.InputError as error:
             return str(error)
 
-    with mock.patch.object(cells, "SHORT_BYTES", 0):
-        fast = outcome()
-    assert fast == outcome()
+    with mock.patch.object(cells, "scan_integers", return_value=None):
+        plain = outcome()
+    for compiled in (False, True):
+        with (
+            mock.patch.object(cells, "SHORT_BYTES", 0),
+            mock.patch.object(integers, "worth_a_kernel", return_value=compiled),
+        ):
+            assert outcome() == plain
 
 
 def test_chunks_of_different_kinds_join_up(read_text, monkeypatch):

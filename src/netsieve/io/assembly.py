@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from netsieve.errors import InputError
 from netsieve.io.labels import are_texts, label_order, ranks, unescape
 from netsieve.io.options import Options, option
-from netsieve.network import Interactions, Network, label_array
+from netsieve.network import Interactions, Network, attribute_array, label_array
 
 if TYPE_CHECKING:
     from netsieve.compiled import Flags
@@ -154,9 +154,9 @@ def _split_modes(found: Found) -> None:
     links, labels = found.interactions, found.labels
     if links.offsets is not None:
         casts = np.repeat(np.arange(len(links)), np.diff(links.offsets))
-        values = (None if v is None else v[casts] for v in (links.weights, links.times))
+        weights, times = (None if v is None else v[casts] for v in (links.weights, links.times))
         pairs = np.column_stack((links.ends, casts))
-        links = Interactions(pairs.ravel(), None, False, *values, links.weights_declared)
+        links = replace(links, offsets=None, directed=False, weights=weights, times=times)
         right = label_array(f"cast {i + 1}" for i in range(len(found.interactions)))
         kept, left = np.arange(len(labels)), labels
     else:
@@ -173,9 +173,8 @@ def _split_modes(found: Found) -> None:
         left, right = labels[sides[0]], labels[sides[1]]
     both = two_sides(left, right, replace(links, ends=pairs.astype(np.int32).ravel()))
     blank = [None] * (len(both.labels) - len(kept))
-    attributes = {name: [*values[kept], *blank] for name, values in found.attributes.items()}
-    found.attributes = Network(both.labels, both.interactions, attributes=attributes).attributes
-    found.attributes |= both.attributes
+    known = {name: attribute_array([*v[kept], *blank]) for name, v in found.attributes.items()}
+    found.attributes = known | both.attributes
     found.labels, found.interactions, found.ordered = both.labels, both.interactions, False
     found.notes += both.notes
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -49,7 +49,7 @@ class RawTable:
     """
 
     names: list[str] | None
-    columns: list[Column]
+    columns: Sequence[Column]
     place: Callable[[int | None, int | None], str]
     separator: str = ""
     notes: tuple[str, ...] = ()

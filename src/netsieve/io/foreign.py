@@ -108,7 +108,7 @@ def _weights(values: Sequence[Any] | NDArray[Any]) -> Floats | None:
     missing = np.flatnonzero(np.isnan(weights))
     if len(missing) == len(weights):
         return None
-    if (link := next((i for i in missing if values[i] is not None), None)) is not None:
+    if (link := next((i for i in missing.tolist() if values[i] is not None), None)) is not None:
         raise InputError(f"the weight of link {link} is NaN; give it a number, or drop the link")
     weights[missing] = 1
     return weights
@@ -267,7 +267,7 @@ def _from_pairs(pairs: Any) -> Found:
         raise InputError("this may be a matrix; if so, pass scipy.sparse.csr_array(matrix)")
     ends, weights = np.array(numbered, np.int32), _weights(link_weights)
     # A label that is a whole number is the same whether 2 or 2.0 came first.
-    labels = (int(n) if isinstance(n, float) and n.is_integer() else n for n in number)
+    names = (int(n) if isinstance(n, float) and n.is_integer() else n for n in number)
     return Found(
-        _plain_labels(labels), Interactions(ends, weights=weights, weights_declared=declared)
+        _plain_labels(names), Interactions(ends, weights=weights, weights_declared=declared)
     )

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from netsieve.errors import InputError
 from netsieve.io.columns import Column, as_series, as_text, cell_column, holds_numbers
 from netsieve.network import label_array
+from netsieve.network.graph import worth_a_kernel
 
 if TYPE_CHECKING:
     from netsieve.compiled import Counts, Nodes
@@ -96,13 +97,16 @@ def number_nodes(columns: Sequence[Column]) -> tuple[NDArray[Any], list[Nodes]]:
         labels, numbers = _number_cells(columns) if few else _number_series(columns)
         if not are_texts(typed := typed_labels(labels)):
             labels, numbers = in_order(typed, numbers)
-    elif any(array.dtype.kind == "f" for array in arrays):
-        floats, inverse = np.unique(np.concatenate(arrays), return_inverse=True)
-        labels, numbers = label_array(floats), inverse.astype(np.int32)
-    elif dense := _number_dense_integers(arrays):
+    elif (whole := all(a.dtype.kind == "i" for a in arrays)) and (
+        dense := _number_dense_integers(arrays)
+    ):
         return dense
+    elif not (whole and worth_a_kernel(sum(map(len, arrays)))):
+        distinct, inverse = np.unique(np.concatenate(arrays), return_inverse=True)
+        labels = distinct.astype(np.int64 if whole else object)
+        numbers = inverse.astype(np.int32)
     else:
-        from netsieve.io.integers import number_by_hashing
+        from netsieve.io.kernels import number_by_hashing
 
         values = np.concatenate(arrays, dtype=np.int64)
         firsts, numbers = number_by_hashing(values)
@@ -137,7 +141,7 @@ def _number_cells(columns: Sequence[Column]) -> tuple[NDArray[Any], Nodes]:
 def _number_series(columns: Sequence[Column]) -> tuple[NDArray[Any], Nodes]:
     import polars as pl
 
-    from netsieve.io.integers import number_by_hashing
+    from netsieve.io.kernels import number_by_hashing
 
     cells = pl.concat(list(map(as_series, columns)), rechunk=False)
     starts = range(0, len(cells), _SLICE)

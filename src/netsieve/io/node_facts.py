@@ -129,7 +129,7 @@ def _crawled(found: Found, options: Options) -> NDArray[np.bool_]:
         lines = read_columns(given, header=False, separator="tab", encoding=options.encoding)
         nodes = _node_numbers(found, lines["1"])
     elif isinstance(given, str):
-        nodes = pairs[:, 0]
+        nodes = pairs[:, 0].astype(np.int64)
     elif isinstance(given, Iterable):
         nodes = _node_numbers(found, given)
     else:

@@ -21,7 +21,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from netsieve.errors import InputError
 
@@ -200,7 +199,7 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _is_formula(text) else text
 
 
-def write_lines(stream: Any, *pieces: str | NDArray[Any]) -> None:
+def write_lines(stream: Any, *pieces: Any) -> None:
     """Write a line for each row of the columns among `pieces`, with the fixed text between them.
 
     Lines go out in slices, which keeps memory low and Ctrl-C prompt.
@@ -213,7 +212,7 @@ def write_lines(stream: Any, *pieces: str | NDArray[Any]) -> None:
     for start in range(0, len(columns[0]), _SLICE):
         parts = [column[start : start + _SLICE] for column in columns]
         if integers:
-            from netsieve.io.integers import spell_integers
+            from netsieve.io.kernels import spell_integers
 
             stream.write(spell_integers(np.column_stack(parts), separator))
         else:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from netsieve.compiled import Counts, Floats, Nodes
+if TYPE_CHECKING:
+    from netsieve.compiled import Counts, Floats, Nodes
 
 
 class Arcs(NamedTuple):

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+import sys
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from netsieve.compiled import Counts, Nodes, kernel, prefetch
+if TYPE_CHECKING:
+    from netsieve.compiled import Counts, Nodes
+
+KERNEL_SIZE = 6_000_000
 
 
 class Graph(NamedTuple):
@@ -19,10 +25,15 @@ class Graph(NamedTuple):
     @classmethod
     def from_links(cls, n_nodes: int, links: NDArray[np.integer]) -> Graph:
         """The graph of an (m, 2) array of node numbers, without loops, repeats or direction."""
-        keys = _arc_keys(np.ascontiguousarray(links, np.int32).ravel())
+        if not worth_a_kernel(2 * links.size):
+            u, v = links[links[:, 0] != links[:, 1]].astype(np.int64).T
+            keys = np.sort(np.concatenate((u << 32 | v, v << 32 | u)))
+            keys = keys[np.diff(keys, prepend=-1) != 0]
+            return cls(np.searchsorted(keys, np.arange(n_nodes + 1) << 32), keys.astype(np.int32))
+        keys = _kernels().arc_keys(np.ascontiguousarray(links, np.int32).ravel())
         # NumPy's vectorized sort beats a counting sort, which misses the cache on large graphs.
         keys.sort()
-        return cls(*_rows_of_keys(n_nodes, keys))
+        return cls(*_kernels().rows_of_keys(n_nodes, keys))
 
     @property
     def n_nodes(self) -> int:
@@ -44,7 +55,16 @@ class Graph(NamedTuple):
 
     def components(self) -> Nodes:
         """Each node's connected component, numbered in the order of their first nodes."""
-        return _components(self.indptr, self.indices)
+        if worth_a_kernel(len(self.indices)):
+            return _kernels().components(self.indptr, self.indices)
+        # Each round hangs every tree on its lowest neighbouring tree, and then flattens them all.
+        root, ends = np.arange(self.n_nodes), self.links().T
+        while (ends := ends[:, ends[0] != ends[1]]).size:
+            np.minimum.at(root, ends.max(axis=0), ends.min(axis=0))
+            while (root[root] != root).any():
+                root = root[root]
+            ends = root[ends]
+        return np.unique(root, return_inverse=True)[1].astype(np.int32)
 
     def largest_component(self) -> Nodes:
         """The nodes of the largest connected component, in order."""
@@ -54,78 +74,13 @@ class Graph(NamedTuple):
 
     def induced(self, nodes: Nodes) -> Graph:
         """The subgraph on `nodes`, which must be ascending, renumbered in that order."""
-        return Graph(*_induced(self.indptr, self.indices, nodes))
+        return Graph(*_kernels().induced(self.indptr, self.indices, nodes))
 
 
-@kernel
-def _arc_keys(ends: Nodes) -> Counts:
-    """Each pair in both directions, without loops, as source · 2³² + target."""
-    keys = np.empty(len(ends), np.int64)
-    size = 0
-    for i in range(0, len(ends), 2):
-        u, v = np.int64(ends[i]), np.int64(ends[i + 1])
-        keys[size], keys[size + 1] = u << 32 | v, v << 32 | u
-        size += 2 * (u != v)
-    return keys[:size]
+def worth_a_kernel(size: int) -> bool:
+    """Whether to run a kernel on so many items. Loading Numba takes as long as NumPy on millions."""
+    return size > KERNEL_SIZE or "numba" in sys.modules
 
 
-@kernel
-def _rows_of_keys(n_nodes: int, sorted_keys: Counts) -> tuple[Counts, Nodes]:
-    indptr, indices = np.zeros(n_nodes + 1, np.int64), np.empty(len(sorted_keys), np.int32)
-    size, previous = 0, -1
-    for key in sorted_keys:
-        indices[size] = key & 0xFFFFFFFF
-        size += key != previous
-        indptr[(key >> 32) + 1] = size
-        previous = key
-    for node in range(n_nodes):
-        indptr[node + 1] = max(indptr[node + 1], indptr[node])
-    return indptr, indices[:size]
-
-
-@kernel
-def _components(indptr: Counts, indices: Nodes) -> Nodes:
-    n_nodes = len(indptr) - 1
-    component = np.full(n_nodes, -1, np.int32)
-    stack = np.empty(n_nodes, np.int32)
-    count = 0
-    for root in range(n_nodes):
-        if component[root] >= 0:
-            continue
-        component[root] = count
-        stack[0] = root
-        depth = 1
-        while depth:
-            depth -= 1
-            node = stack[depth]
-            for i in range(indptr[node], indptr[node + 1]):
-                if component[indices[i]] < 0:
-                    component[indices[i]] = count
-                    stack[depth] = indices[i]
-                    depth += 1
-        count += 1
-    return component
-
-
-@kernel
-def _induced(indptr: Counts, indices: Nodes, nodes: Nodes) -> tuple[Counts, Nodes]:
-    # One bit a node stays in the cache, where the new numbers of a large graph do not.
-    inside = np.zeros(len(indptr) // 8 + 1, np.uint8)
-    new_number = np.empty(len(indptr) - 1, np.int32)
-    most = 0
-    for i in range(len(nodes)):
-        inside[nodes[i] >> 3] |= 1 << (nodes[i] & 7)
-        new_number[nodes[i]] = i
-        most += indptr[nodes[i] + 1] - indptr[nodes[i]]
-    new_indptr = np.zeros(len(nodes) + 1, np.int64)
-    new_indices = np.empty(most + 1, np.int32)
-    kept = 0
-    for i in range(len(nodes)):
-        prefetch(indices, indptr[nodes[min(i + 8, len(nodes) - 1)]])
-        for j in range(indptr[nodes[i]], indptr[nodes[i] + 1]):
-            other = new_indices[kept] = indices[j]
-            kept += inside[other >> 3] >> (other & 7) & 1
-        new_indptr[i + 1] = kept
-    for j in range(kept):
-        new_indices[j] = new_number[new_indices[j]]
-    return new_indptr, new_indices[:kept]
+def _kernels() -> ModuleType:
+    return import_module("netsieve.network.graph_kernels")

@@ -56,7 +56,7 @@ class Network:
         interactions: Interactions,
         *,
         origin: Any = None,
-        attributes: Mapping[str, NDArray[Any]] | None = None,
+        attributes: Mapping[str, Iterable[Any]] | None = None,
         modes: Flags | None = None,
         crawled: Flags | None = None,
     ) -> None:

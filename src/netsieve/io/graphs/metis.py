@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netsieve.io.assembly import Found
+from netsieve.io.integers import scan_integers
 from netsieve.io.options import Options, option
 from netsieve.io.source import Source
-from netsieve.io.tables.cells import integer_lines
 from netsieve.network import Interactions
 
 
@@ -30,7 +30,7 @@ def read_metis(source: Source, options: Options) -> Found:
     leading, step = sized + node_weights * int(fields[3] if fields[3:] else 1), 1 + link_weights
 
     body = data[header.end() :]
-    values, sizes = integer_lines(body) or _scan_numbers(source, body, header_line + 1)
+    values, sizes = scan_integers(body) or _scan_numbers(source, body, header_line + 1)
     lines = np.flatnonzero(sizes >= 0)  # Comments have a negative size.
     sizes, lines = sizes[lines].astype(np.int64), lines + header_line + 1
     if sizes[n_nodes:].any() or len(sizes) < n_nodes - 1:
@@ -66,7 +66,7 @@ def read_metis(source: Source, options: Options) -> Found:
 def _scan_numbers(
     source: Source, body: bytes, first_line: int
 ) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The plain way, for short files and for the fractional weights that networkit writes."""
+    """The plain way, for the fractional weights that networkit writes."""
     rows = [line.split() for line in body.decode().removesuffix("\n").split("\n")]
     values = []
     for line, words in enumerate(rows, first_line):

@@ -27,12 +27,12 @@ from netsieve.io.assembly import (
 )
 from netsieve.io.columns import are_integers
 from netsieve.io.graphs.declared import choose_labels, parse_weight, typed_value
+from netsieve.io.integers import scan_integers
 from netsieve.io.labels import spell_labels, typed_labels, unescape
 from netsieve.io.node_comments import commented_attributes, node_comments
 from netsieve.io.options import Options
 from netsieve.io.outputs import write_lines
 from netsieve.io.source import Source
-from netsieve.io.tables.cells import integer_lines
 from netsieve.network import Interactions, Network, attribute_array
 
 _HEADING = re.compile(rb"\*[ \t]*([A-Za-z]+)(.*)")
@@ -198,7 +198,7 @@ def _plain_links(section: _Section, n_nodes: int) -> NDArray[np.float64] | None:
     if not re.search(rb"[0-9]", section.body):
         return None
     rows: NDArray[Any]
-    if (lines := integer_lines(section.body)) and len(sizes := lines.sizes[lines.sizes > 0]):
+    if (lines := scan_integers(section.body)) and len(sizes := lines.sizes[lines.sizes > 0]):
         if (sizes != sizes[0]).any():
             return None
         rows = lines.values.reshape(-1, sizes[0])

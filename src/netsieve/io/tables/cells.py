@@ -1,7 +1,7 @@
 """Turn the body of a text table into columns, in chunks on all cores.
 
-`Dialect.rows` defines what a chunk means. A large chunk that is plain enough goes a faster way to
-the same cells: integers through a kernel, and regular text through polars.
+`Dialect.rows` defines what a chunk means. A chunk that is plain enough goes a faster way to
+the same cells: integers through a scanner, and long regular text through polars.
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netsieve.io.columns import Column, RawTable, as_series, cell_column, polars_is_safe
+from netsieve.io.integers import IntegerLines, scan_integers
 from netsieve.io.options import option
 from netsieve.io.tables.dialect import BLANKS, RULE, TextRow
 from netsieve.io.tables.layout import Layout, next_break
@@ -25,25 +26,13 @@ if TYPE_CHECKING:
     import polars as pl
 
     from netsieve.compiled import Counts
-    from netsieve.io.integers import IntegerLines
 
 CHUNK_BYTES = 1 << 21
-# A shorter text is read before a faster way has loaded.
+# A shorter text is read before polars has loaded.
 SHORT_BYTES = 1 << 16
 MAX_COLUMNS = 10_000
 
 Parsed = TypeVar("Parsed")
-
-
-def integer_lines(
-    text: bytes | memoryview, separator: str = " ", whole: int = 0
-) -> IntegerLines | None:
-    """The integers in `text`, unless it has anything else or the `whole` that it is of is short."""
-    if max(len(text), whole) < SHORT_BYTES:
-        return None
-    from netsieve.io.integers import scan_integers
-
-    return scan_integers(text, separator)
 
 
 @dataclass(frozen=True)
@@ -56,7 +45,7 @@ class _Chunk:
     def integers(self) -> IntegerLines | None:
         dialect = self.layout.dialect
         text = memoryview(self.layout.source.data)[self.start : self.end]
-        lines = integer_lines(text, dialect.separator, len(self.layout.source.data))
+        lines = scan_integers(text, dialect.separator, len(self.layout.source.data))
         return lines if dialect.comments is None or (lines and lines.sizes.min() >= 0) else None
 
     def rows(self) -> Iterator[TextRow]:
