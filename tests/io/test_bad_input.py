@@ -15,7 +15,7 @@ from tests.io.views import INPUTS
 
 ROUNDS = int(os.environ.get("NETSIEVE_FUZZ_ROUNDS", "150"))
 SEEDS = {path.name: path.read_bytes() for path in INPUTS.iterdir() if "_" in path.name} | {
-    "islands.mtx": (INPUTS / "islands.mtx").read_bytes(),
+    **{name: (INPUTS / name).read_bytes() for name in ("islands.mtx", "spells.gexf")},
     "weights.graph": b"% c\n3 2 11\n1 2 5\n1 1 5 3 2\n1 2 2\n",
     "matrix.net": b"*Vertices 2\n*Matrix\n0 1\n1 0\n*Edges\n1 2 0.5\n",
     "matrix.csv": b",a,b,c\na,0,1,0\nb,1,0,2\nc,0,2,0\n",
@@ -24,6 +24,18 @@ SEEDS = {path.name: path.read_bytes() for path in INPUTS.iterdir() if "_" in pat
     "marked.txt": b"# netsieve: escaped text\n# node\t&#10;\n# source\ttarget\n1\t2\n",
     "small.gexf": b'<gexf><graph><nodes><node id="0" label="a"/></nodes>'
     b'<edges><edge source="0" target="0" weight="2" start="5"/></edges></graph></gexf>',
+    "a.sif": b"a\tpp\tb\tc\nd\n",
+    "a.adjlist": b"a: b c\nb: d\n",
+    "full.dl": b"dl nr=2 nc=2 nm=1 diagonal=present\nlabels embedded\ndata:\na b\na 0 1\nb 2 0\n",
+    "list.dl": b'dl n=3 format=edgelist1\nlabels:\na,"b c",d\ndata:\n1 2 3\n2 3\n',
+    "out.bip": b"% bip dynamic\n% 2 3 3\n1 2 +1 5\n1 2 -1 6\n2 2 1 7\n",
+    "events.csv": b",x,y,z\na,1,0,1\nb,0,1,1\n",
+    "both.csv": b"Source,Target,Source: k,Target: k,Type\na,b,1,2,Directed\nc,,3,,Node\n",
+    "known.txt": b'# netsieve: casts\n# attributes\t"crawled"\n# node\t1\ttrue\n1\t1\t1\n',
+    "project.paj": b"*Vertices 2 1\n*Edges\n1 2\n*Vector v\n*Vertices 2\n.5\n2\n",
+    "keys.graphml": b'<graphml><key id="k" for="all" attr.type="int"><default>1</default></key>'
+    b'<graph><node id="a"><data key="k">2</data></node><edge source="a" target="a">'
+    b'<data key="weight">2</data></edge></graph></graphml>',
     "packed.gz": gzip.compress(b"1 2\n", mtime=0),
 }
 PIECES = [*(bytes([byte]) for byte in b'\0\xff\n\r\t ,;"#%*[]<>&-0{'), b"9" * 30, b"1e999"]

@@ -112,10 +112,12 @@ def test_repeats_survive():
 
 
 def test_reading_imports_no_other_library():
-    code = (
-        "import sys, netsieve as ns; [ns.as_network(x).graph.components() for x in [*sys.argv[1:], [(1, 2)]]];"
-        "print({'polars', 'pandas', 'networkx', 'igraph', 'scipy.sparse', 'numba'} & set(sys.modules))"
-    )
+    code = """if True:
+        import sys, netsieve as ns
+        for network in [*sys.argv[1:], [(1, 2)]]:
+            ns.as_network(network).graph.components()
+        print({"polars", "pandas", "networkx", "igraph", "scipy", "numba"} & set(sys.modules))
+    """
     files = [INPUTS / "repeated_edge.gml", INPUTS / "long_chain.txt"]
     assert subprocess.check_output([sys.executable, "-c", code, *files], text=True) == "set()\n"
 

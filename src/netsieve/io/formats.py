@@ -173,6 +173,8 @@ def read_values_or_network(path: PathLike, **options: Any) -> NDArray[Any] | Net
 
 
 def _network(source: Source, format: str, options: Options) -> Network:
+    if not source.data or source.data.isspace():
+        raise source.error(None, "it is empty, so there are no links in it")
     if options.columns is not None and format not in TABLE_FORMATS:
         raise source.error(None, f"columns can be chosen in a table, but not in {format}")
     if options.casts and format not in ("edgelist", "csv", "xlsx"):

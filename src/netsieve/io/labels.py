@@ -32,7 +32,7 @@ _NUMERAL = re.compile(r"0|-?[1-9][0-9]{0,199}")
 # NumPy and pandas write integers as floats, and R writes 100000 as 1e+05.
 _WHOLE_FLOAT = re.compile(
     r"-?[0-9]{1,15}\.0+|-?[0-9]\.[0-9]{6,}e\+(?:0[0-9]|1[0-4])"
-    r"|[1-9](?:\.[0-9]{1,5})?e\+(?:0[5-9]|1[0-4])"
+    r"|[0-9](?:\.[0-9]{1,5})?(?:e\+1[0-4]|[eE]\+0[0-9])"
 )
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!)")
 # Excel saves a long number with the six digits that it shows.
@@ -120,7 +120,7 @@ def _number_dense_integers(columns: list[Counts]) -> tuple[NDArray[Any], list[No
     span = max((int(column.max()) for column in filled), default=0) - low + 1
     if span > max(4 * sum(map(len, columns)), 1 << 16):
         return None
-    slots = [column - low if low else column for column in columns]
+    slots = [column - np.int64(low) if low else column for column in columns]
     present = np.zeros(span, bool)
     for slot in slots:
         present[slot] = True

@@ -78,7 +78,7 @@ class Graph(NamedTuple):
 
 
 def worth_a_kernel(size: int) -> bool:
-    """Whether to run a kernel on so many items. Loading Numba takes as long as NumPy on millions."""
+    """Whether to run a kernel on so many items. NumPy does millions while Numba loads."""
     return size > KERNEL_SIZE or "numba" in sys.modules
 
 

@@ -82,6 +82,8 @@ def _could_be_link(rows: list[TextRow], index: int, header: int) -> bool:
     cells, body = rows[index].cells, [row.cells for row in rows[header + 1 :]]
     if rows[header].line - rows[index].last_line > header - index and not _recurs(rows, index):
         return False
+    if len(cells) == 1 < len(rows[header].cells):
+        return False
     if not any(len(row) == len(cells) and row.count("") >= cells.count("") for row in body):
         return False
     kinds = {(i, _kind(cell)) for row in body for i, cell in enumerate(row)}
@@ -101,7 +103,10 @@ def _heads_columns(rows: list[TextRow], index: int, options: Options) -> bool:
     if not body:
         return len(cells) > 1 and sounds_like_header(cells) and len(cells[0]) > 2
     if not cells[0] and all(row[0] for row in body):
-        return len(cells) >= mode(map(len, body))  # A data frame's index has no name.
+        # A data frame's index has no name. A first link with no source looks much the same.
+        index_like = len({row[0] for row in body}) == len(body) and not is_value(cells[-1])
+        numbered = len(cells) > 2 or cells[1] == "0"
+        return (index_like or numbered) and len(cells) >= mode(map(len, body))
     width = mode(len(row) for row in reversed(body))
     if len(cells) == width - 1 and all(row[0] in cells for row in body):
         return True  # R gives a matrix no corner.

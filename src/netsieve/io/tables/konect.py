@@ -29,6 +29,8 @@ def read_konect(layout: Layout, options: Options, kind: str, weighting: str) -> 
     links, labels = found.interactions, found.labels
     used = [np.flatnonzero(np.bincount(ends)) for ends in links.pairs().T]
     if weighting == "dynamic" and links.weights is not None:
+        if links.times is not None and links.times.dtype == object:
+            raise table.error(None, "the times of a dynamic network must be numbers")
         present = _present_at_the_end(replace(links, directed=kind != "sym"))
         found.left_out.append(f"the rows of removed links ({len(links) - len(present):,} in all)")
         links = replace(links.select(present), weights=None)

@@ -67,8 +67,9 @@ def table_links(
         strays.refuse_stray_labels(table, ends, labels, pairs)
     if names and options.two_mode is None and names_two_kinds(names):
         _refuse_shared_ids(table, names, labels, pairs)
+    left_out: list[str] = []
     declared = "weight" not in roles or bool(table.names) or options.columns is not None
-    weights = _weights(table, roles["weight"], options, notes) if "weight" in roles else None
+    weights = _weights(table, roles["weight"], options, left_out) if "weight" in roles else None
     times = parse_times(table.columns[roles["time"]]) if "time" in roles else None
     if times is not None and times.dtype == object:
         notes.append("The times are neither numbers nor year-first dates, and are kept as text.")
@@ -77,6 +78,7 @@ def table_links(
         strays.refuse_footer(table, labels, links, options.footer or 0)
 
     found = Found(labels, links, marks, notes=notes, end_names=names, listed=True, ordered=True)
+    found.left_out = left_out
     found.columns = {role: table.title(roles[role]) for role in (*ROLES, "type") if role in roles}
     used = [*roles.values(), *_take_attributes(found, whole, is_node, numbers, options)]
     unused = [i for i, column in enumerate(table.columns) if i not in used and _is_filled(column)]
@@ -136,7 +138,7 @@ def _refuse_shared_ids(
         )
 
 
-def _weights(table: RawTable, index: int, options: Options, notes: list[str]) -> Floats | None:
+def _weights(table: RawTable, index: int, options: Options, left_out: list[str]) -> Floats | None:
     weights = parse_numbers(table, index, options.decimal).astype(np.float64)
     if (empty := np.isnan(weights)).all():
         return None
@@ -147,7 +149,7 @@ def _weights(table: RawTable, index: int, options: Options, notes: list[str]) ->
             "or leave the column out with columns=",
         )
     if empty.any():
-        notes.append(f"Links with no weight, {empty.sum():,} in all, have the weight 1.")
+        left_out.append(f"empty weights, which count as 1 ({empty.sum():,} in all)")
     return np.where(empty, 1.0, weights)
 
 
@@ -165,6 +167,6 @@ def _take_attributes(
             cells[numbers[:n_ends:2]] = sources[~is_node]
             cells[numbers[1:n_ends:2]] = targets[~is_node]
             cells[numbers[n_ends:][: is_node.sum()]] = sources[is_node]
-            values = RawTable(None, [cells], table.place, table.separator)
+            values = RawTable(None, [cells], lambda row, column: "", table.separator)
             found.attributes[name] = parse_attribute(values, 0, options.decimal)
     return used

@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 
 from netsieve.errors import InputError
 from netsieve.io.assembly import Found, two_sides
-from netsieve.io.columns import Column, RawTable, as_text
+from netsieve.io.columns import RawTable, as_text
 from netsieve.io.labels import typed_labels
 from netsieve.io.options import Options, option
 from netsieve.io.tables.headers import MISSING, is_number, named_roles
 from netsieve.io.tables.links import table_links
 from netsieve.io.tables.numbers import parse_numbers
 from netsieve.network import Interactions
+
+_LOOKED_AT = 200
 
 
 def matrix_links(
@@ -63,41 +65,38 @@ def table_network(table: RawTable, options: Options) -> Found:
 def _matrix_form(table: RawTable, options: Options) -> str | None:
     """Which matrix the labels across and down show. Ask about one that only looks like it."""
     names, width, height = table.names, len(table.columns), len(table)
-    if names and 1 < height == width - 1:
-        down = as_text(table.columns[0]).tolist()
-        if set(names[1:]) == set(down) and (height > 2 or not is_number(down[0])):
-            return "incidence" if options.two_mode else "adjacency"
+    down = as_text(table.columns[0][: width + _LOOKED_AT])
+    across = {name.casefold() for name in (names or [])[1:]}
+    same = 1 < height == width - 1 and across == {label.casefold() for label in down}
+    if same and (height > 2 or not is_number(down[0])):
+        return "incidence" if options.two_mode else "adjacency"
     if width < 3 or height < 2 or (names and {"source", "weight"} & set(named_roles(names))):
         return None
-    named_rows = not is_number(str(table.columns[0][0]))
-    ticks = all(map(_holds_ticks, table.columns[1:]))
-    numbers = named_rows and all(is_number(str(cells[0] or 0)) for cells in table.columns[1:])
-    cornered = bool(names and not names[0])
-    crossed = (numbers and cornered and (ticks or width > 3)) or (ticks and width > 3)
-    if crossed and names and (named_rows or options.two_mode):
-        apart = set(names[1:]).isdisjoint(as_text(table.columns[0]))
-        if apart or options.two_mode:
-            return "incidence"
+    cells = np.column_stack([as_text(column[:_LOOKED_AT]) for column in table.columns[1:]])
+    ticks = np.isin(cells, ("0", "1", "0.0", "1.0", ""))
+    numeric = np.mean([is_number(cell or "0") for cell in cells[:20].ravel()]) > 0.6
+    named_rows = not is_number(down[0]) and len(set(down)) == len(down)
+    cornered = bool(names and not names[0] and named_rows and numeric)
+    crossed = cornered or ((ticks.mean(axis=0) > 0.6).sum() > 2 and ticks.mean() > 0.6)
+    # Ids are seldom 0, as the cells of a table of counts often are.
+    counts = ticks.all() or (cornered and np.isin(cells, ("0", "0.0", "")).mean() > 0.25)
+    if crossed and names and named_rows and counts and across.isdisjoint(map(str.casefold, down)):
+        return "incidence"
     square = height > 2 and (width == height + 1 or (width == height and not named_rows))
     if square:
         diagonal = [str(cells[row]) for row, cells in enumerate(table.columns[width - height :])]
         hollow = all(re.fullmatch(r"0[.,0e+]*", cell) for cell in diagonal)
-        crossed |= hollow or (height > 4 and not names) or all(map(_holds_ticks, table.columns))
-    if crossed and height > 2:
-        if options.two_mode:
-            return "incidence"
+        crossed |= hollow or (height > 4 and not names) or (ticks.all() and set(down) <= {"0", "1"})
+    if crossed and options.two_mode:
+        return "incidence"
+    if crossed and (height > 2 or cornered):
         adjacency = f"{option('format', 'adjacency')} if rows and columns are the same nodes, "
         raise table.error(
             0,
-            f"this looks like a matrix; give {adjacency * square}{option('two_mode', True)} if "
-            f"they are two kinds of node, or {option('columns', '1,2')} for a link a row",
+            f"this looks like a matrix; give {adjacency * square}{option('format', 'incidence')} "
+            "if they are two kinds of node, or --columns (columns=) for a link a row",
         )
     return None
-
-
-def _holds_ticks(column: Column) -> bool:
-    """Whether the first cells are all 0, 1 or empty."""
-    return set(as_text(column[:1000])) <= {"0", "1", "0.0", "1.0", ""}
 
 
 def _numbered(count: int) -> list[str]:
@@ -115,7 +114,13 @@ def _entries(table: RawTable, indices: list[int], options: Options) -> tuple[Any
     matrix = np.zeros((len(table), len(indices)))
     for place, index in enumerate(indices):
         matrix[:, place] = parse_numbers(table, index, options.decimal)
-    return dense_entries(np.where(np.isnan(matrix), 0, matrix))
+    matrix[np.isnan(matrix)] = 0
+    for lines, kind in ((matrix, "row"), (matrix.T, "column")):
+        sums = len(lines) > 2 and lines[-1].all() and np.allclose(lines[-1], lines[:-1].sum(axis=0))
+        if sums and lines[-1].max(initial=0) > 1 and options.footer != 0:
+            cause = f"its last {kind} is the sum of the others; delete it, or to keep it give "
+            raise table.error(None, cause + option("footer", 0))
+    return dense_entries(matrix)
 
 
 def _adjacency(table: RawTable, options: Options) -> Found:
@@ -125,6 +130,9 @@ def _adjacency(table: RawTable, options: Options) -> Found:
         raise table.error(None, cause)
     down = as_text(table.columns[0]).tolist() if width > height else None
     across = table.names[width - height :] if table.names else None
+    if down and across and sorted(down) != sorted(across):
+        spelled = {label.casefold(): label for label in down}
+        across = [spelled.get(name.casefold(), name) for name in across]
     if down and across and sorted(down) != sorted(across):
         if down != _numbered(height):  # As R numbers rows that have no names.
             raise table.error(None, "the rows and the columns of the matrix have different labels")

@@ -144,7 +144,9 @@ def refuse_missing_ends(table: RawTable, roles: dict[str, int], footer: int | No
         if (empty := cells_equal(table.columns[roles[role]], "")).any():
             row = int(empty.argmax())
             remedy = "choose other columns with --columns (columns=)"
-            if footer != 0 and (below := len(table) - row) <= min(FOOTER_ROWS, row):
+            if row == 0 and not table.names:
+                remedy = f"if it is a title, give {option('skip', 1)}"
+            elif footer != 0 and (below := len(table) - row) <= min(FOOTER_ROWS, row):
                 remedy = f"if it starts a footer, give {option('footer', (footer or 0) + below)}"
             raise table.error(
                 row,
