@@ -37,7 +37,7 @@ def notredame(folder):
     report("NotreDame, text to Network", ours, "s")
     reader = networkit.graphio.EdgeListReader("\t", 0, directed=True)
     peer = best_time(lambda: reader.read(str(numbered)), 9)
-    report(f"against networkit ({peer:.3f} s)", peer / ours, "x", at_least=1)
+    report(f"against networkit ({peer:.3f} s)", peer / ours, "x", at_least=2)
     peer = best_time(lambda: igraph.Graph.Read_Edgelist(str(numbered)))
     report(f"against igraph ({peer:.2f} s)", peer / ours, "x", at_least=5)
 
@@ -102,7 +102,15 @@ def many_named_rows(folder):
     report("20 million rows of names, peak memory", megabytes, "MB", at_most=2048)
 
 
+def info():
+    for name in ("karate.gml", "ca-HepTh.txt.gz", "cit-HepTh.txt.gz"):
+        command = ("-m", "netsieve", "info", data_file(f"networks/{name}"))
+        seconds = min(run_process(*command)[0] for _ in range(3))
+        report(f"netsieve info {name}, whole process", seconds, "s", at_most=0.5)
+
+
 def main():
+    info()
     with tempfile.TemporaryDirectory() as folder:
         # First, while this process is small: a child's peak memory starts at its parent's.
         many_named_rows(Path(folder))

@@ -2,6 +2,7 @@
 
 import json
 import random
+from contextlib import suppress
 
 import igraph
 import networkx as nx
@@ -9,6 +10,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import netsieve as ns
 from tests.io.views import INPUTS, attributes, links, times, weights, whole
@@ -76,6 +79,29 @@ def test_any_labels_have_one_order(labels):
 def test_2_and_2_point_0_are_one_node():
     for targets in ([2.0, 2.5], [2.0, "x"]):
         assert ns.as_network(pd.DataFrame({"from": [1, 2], "to": targets})).n_nodes == 3
+
+
+@given(st.permutations((INPUTS / "word_pairs.csv").read_text().split()), st.sampled_from(", "))
+def test_no_order_of_word_pairs_loses_a_link(tmp_path_factory, rows, separator):
+    file = tmp_path_factory.getbasetemp() / "words.txt"
+    file.write_text("\n".join(rows).replace(",", separator))
+    with suppress(ns.InputError):
+        assert ns.read(file).n_links == 6
+    assert ns.read(file, header=False).n_links == 6
+
+
+WORDS = "user page item source target from to parent child a b i j cat weight t".split()  # noqa: SIM905
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(*[st.sampled_from(WORDS)] * 2), min_size=2, max_size=5, unique=True))
+def test_among_words_only_a_first_row_can_be_taken_for_a_header(tmp_path_factory, rows):
+    file = tmp_path_factory.getbasetemp() / "words.txt"
+    file.write_text("".join(f"{u} {v}\n" for u, v in rows))
+    with suppress(ns.InputError):
+        network = ns.read(file, directed=True)
+        assert network.n_interactions == len(rows) - bool(network.origin.end_names)
+        assert set(network.origin.end_names or rows[0]) == set(rows[0])
 
 
 def test_a_last_link_may_be_to_total(read_text):

@@ -95,7 +95,7 @@ def as_text(column: Column) -> NDArray[Any]:
     if column.dtype == object and set(map(type, column)) <= {str}:
         return column
     cells = column.astype(str) if column.dtype.kind == "M" else column
-    return cell_column(map(cell_text, cells.tolist()))
+    return cell_column(map(str if column.dtype.kind == "i" else cell_text, cells.tolist()))
 
 
 def as_series(column: Column) -> pl.Series:

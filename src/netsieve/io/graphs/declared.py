@@ -14,13 +14,13 @@ from netsieve.io.assembly import MIXED_DIRECTION, Found
 from netsieve.io.columns import cell_column
 from netsieve.io.labels import typed_labels
 from netsieve.io.source import Source
-from netsieve.io.tables.numbers import parse_times
+from netsieve.io.tables.numbers import parse_times, plain_numbers
 from netsieve.network import Interactions, attribute_array
 
 
 @dataclass
 class Declarations:
-    """Nodes and links in the order of the file. Their values are keyed by node or link number."""
+    """Nodes and links in the order of the file. Attributes and times are keyed by number."""
 
     source: Source
     number_of: dict[Any, int] = field(default_factory=dict)
@@ -28,7 +28,7 @@ class Declarations:
     sources: list[Any] = field(default_factory=list)
     targets: list[Any] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
-    weights: dict[int, float] = field(default_factory=dict)
+    weights: list[float] = field(default_factory=list)  # NaN for none.
     times: dict[int, str] = field(default_factory=dict)
     directions: set[bool] = field(default_factory=set)
     marks: set[str] = field(default_factory=set)
@@ -46,8 +46,8 @@ class Declarations:
     ) -> None:
         if source is None or target is None:
             raise self.source.error(line, "an edge needs a source and a target")
-        if weight is not None and str(weight).strip():
-            self.weights[len(self.lines)] = parse_weight(self.source, line, str(weight))
+        text = "" if weight is None else str(weight).strip()
+        self.weights.append(parse_weight(self.source, line, text) if text else math.nan)
         if time is not None:
             self.times[len(self.lines)] = str(time).strip()
         self.sources.append(source)
@@ -55,10 +55,12 @@ class Declarations:
         self.lines.append(line)
 
     def add_plain_links(self, sources: list[str], targets: list[str], weights: list[str]) -> None:
-        """All the links at once, without their lines. `weights` is empty, or has "" for none."""
+        """All the links at once, without their lines. `weights` is empty if they have none."""
         self.sources, self.targets, self.lines = sources, targets, [0] * len(sources)
-        number = {text: parse_weight(self.source, None, text) for text in set(weights) if text}
-        self.weights = {link: number[text] for link, text in enumerate(weights) if text}
+        numbers = plain_numbers(cell_column(weights))
+        if numbers is None:
+            raise self.source.error(None, "a weight is missing, or is not a number")
+        self.weights = numbers.tolist()
 
     def found(self, naming: Sequence[str] = (), default_weight: float = 1.0) -> Found:
         """The network, labelled by the first attribute of `naming` that it has, or else by id."""
@@ -69,10 +71,10 @@ class Declarations:
             except KeyError as error:
                 cause = f"an edge joins {error.args[0]!r:.40}, but no node has that id"
                 raise self.source.error(self.lines[ids.index(error.args[0])], cause) from None
-        weights = times = None
-        if links and (self.weights or default_weight != 1):
-            weights = np.full(len(links), default_weight)
-            weights[list(self.weights)] = list(self.weights.values())
+        given, weights, times = np.array(self.weights), None, None
+        if links and (default_weight != 1 or not np.isnan(given).all()):
+            given = given if len(given) else np.full(len(links), np.nan)
+            weights = np.where(np.isnan(given), default_weight, given)
         if self.times:
             times = parse_times(cell_column(self.times.get(link, "") for link in links))
         name = next((name for name in naming if name in self.attributes), "")

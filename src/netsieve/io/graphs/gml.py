@@ -44,7 +44,8 @@ def _with_plain_edges(source: Source, text: str) -> Declarations | None:
     graph = _parse(source, " ".join(filter(None, parts[::4])))
     if graph.lines:
         return None
-    graph.add_plain_links(parts[1::4], parts[2::4], parts[3::4] * any(parts[3::4]))
+    weights = [weight or "1" for weight in parts[3::4]] if any(parts[3::4]) else []
+    graph.add_plain_links(parts[1::4], parts[2::4], weights)
     return graph
 
 

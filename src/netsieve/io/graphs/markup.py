@@ -30,6 +30,9 @@ class _Key(NamedTuple):
     type: str = "string"
 
 
+_LABEL = _Key("label")
+
+
 @dataclass
 class _Edge:
     """An edge whose element is still open. `spells` are the times at which it occurs."""
@@ -81,7 +84,7 @@ class _Reader:
             self.edge = _Edge(line, attributes)
         elif tag == "node":
             self.open_nodes.append(self.graph.add_node(line, get("id")))
-            self.assign(_Key("label"), get("label"))
+            self.assign(_LABEL, get("label"))
         elif tag == "data" and self.open_tags[-2] in ("node", "edge"):
             self.collect(self.keys.get((self.open_tags[-2], get("key", ""))))
         elif tag == "attvalue":
@@ -96,7 +99,7 @@ class _Reader:
         elif tag == "default":
             self.collect(self.key)
         elif tag == "NodeLabel":  # yEd's
-            self.collect(_Key("label"))
+            self.collect(_LABEL)
         elif tag == "graph":
             self.graphs += len(self.open_tags) == 2
             if self.graphs > 1:

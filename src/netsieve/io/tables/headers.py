@@ -29,7 +29,8 @@ _NUMBERED_ENDS = re.compile(rf"({_THING}*|v|n|col|column)(?:1 (?:\1)2|a \1b|0 (?
 _LETTER_ENDS = {"u v", "i j"}
 _OTHER_ROLES = {
     "weight": re.compile(
-        "(?:edge|link)?(?:weights?|w|value|count|strength|freq|frequency|degree|gewicht|poids|peso)"
+        "(?:edge|link)?(?:weights?|w|value|count|strength|sign|freq|frequency|degree)"
+        "|gewicht|poids|peso"
     ),
     "time": re.compile("t|ts|(?:unix|date)?(?:time|timestamp|date)|year"),
     "type": re.compile("type"),

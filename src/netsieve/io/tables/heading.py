@@ -73,8 +73,8 @@ def _is_named(cells: list[str], options: Options, *, first: bool) -> bool:
     return names_both_ends(cells) and (first or not any(map(is_value, cells)))
 
 
-def _kind(cell: str) -> tuple[bool, bool, bool]:
-    return is_date(cell), is_number(cell), cell.endswith(":")
+def _kind(cell: str, by_case: bool) -> tuple[bool, ...]:
+    return is_date(cell), is_number(cell), " " in cell, cell[-1:] == ":", by_case and cell.islower()
 
 
 def _could_be_link(rows: list[TextRow], index: int, header: int) -> bool:
@@ -82,12 +82,14 @@ def _could_be_link(rows: list[TextRow], index: int, header: int) -> bool:
     cells, body = rows[index].cells, [row.cells for row in rows[header + 1 :]]
     if rows[header].line - rows[index].last_line > header - index and not _recurs(rows, index):
         return False
+    body = body or [rows[header].cells]
     if len(cells) == 1 < len(rows[header].cells):
         return False
     if not any(len(row) == len(cells) and row.count("") >= cells.count("") for row in body):
         return False
-    kinds = {(i, _kind(cell)) for row in body for i, cell in enumerate(row)}
-    return all((i, _kind(cell)) in kinds for i, cell in enumerate(cells))
+    by_case = {"source", "target"} <= set(map(squeeze, rows[header].cells))
+    kinds = {(i, _kind(cell, by_case)) for row in body for i, cell in enumerate(row)}
+    return all((i, _kind(cell, by_case)) in kinds for i, cell in enumerate(cells))
 
 
 def _recurs(rows: list[TextRow], index: int) -> bool:
@@ -101,14 +103,14 @@ def _heads_columns(rows: list[TextRow], index: int, options: Options) -> bool:
     """Whether a row of unfamiliar words cannot be a link of the table below it."""
     cells, body = rows[index].cells, [row.cells for row in rows[index + 1 :]]
     if not body:
-        return len(cells) > 1 and sounds_like_header(cells) and len(cells[0]) > 2
+        return not index and sounds_like_header(cells) and len(cells[0]) > 2
     if not cells[0] and all(row[0] for row in body):
         # A data frame's index has no name. A first link with no source looks much the same.
         index_like = len({row[0] for row in body}) == len(body) and not is_value(cells[-1])
         numbered = len(cells) > 2 or cells[1] == "0"
         return (index_like or numbered) and len(cells) >= mode(map(len, body))
     width = mode(len(row) for row in reversed(body))
-    if len(cells) == width - 1 and all(row[0] in cells for row in body):
+    if len(cells) == width - 1 and len(body) > 1 and [row[0] for row in body] == cells[: len(body)]:
         return True  # R gives a matrix no corner.
     if len(cells) < max(width - 1, min(width, 2)) or (not options.header and _recurs(rows, index)):
         return False
@@ -131,4 +133,6 @@ def _holds_values(body: list[list[str]], index: int) -> bool:
     if index >= len(body[0]) and not any(map(is_value, body[0])):
         return False
     values = [is_value(row[index]) for row in body if index < len(row) and _is_a_name(row[index])]
-    return bool(values) and values[0] and 2 * sum(values) > len(values)
+    # Among the ends, a few words show that the numbers are names too.
+    share = 0.9 if index < 2 <= len(body[0]) else 0.5
+    return bool(values) and values[0] and sum(values) > share * len(values)

@@ -22,7 +22,7 @@ from netsieve.io.labels import (
 from netsieve.io.options import ROLES, Options, option
 from netsieve.io.outputs import unguarded
 from netsieve.io.tables import strays
-from netsieve.io.tables.headers import names_both_ends, names_two_kinds
+from netsieve.io.tables.headers import names_both_ends, names_no_node, names_two_kinds
 from netsieve.io.tables.numbers import parse_attribute, parse_numbers, parse_times
 from netsieve.io.tables.roles import choose_roles
 from netsieve.network import Interactions
@@ -49,7 +49,8 @@ def table_links(
         stated = [kind for kind in ("directed", "undirected") if cells_equal(kinds, kind).any()]
         marks |= set(stated[:1])
         notes += [MIXED_DIRECTION] * (len(stated) > 1)
-        is_node = cells_equal(kinds, "node") & cells_equal(table.columns[ends[1]], "")
+        no_source, no_target = (cells_equal(table.columns[index], "") for index in ends)
+        is_node = cells_equal(kinds, "node") & no_target & ~no_source
         ours |= bool(stated and kinds[len(table) - 1])
         if is_node.any():
             lone, table = as_text(table.columns[ends[0]])[is_node].tolist(), table.without(is_node)
@@ -81,6 +82,7 @@ def table_links(
     found.left_out = left_out
     found.columns = {role: table.title(roles[role]) for role in (*ROLES, "type") if role in roles}
     used = [*roles.values(), *_take_attributes(found, whole, is_node, numbers, options)]
+    used += [i for i, name in enumerate(table.names or ()) if names_no_node(name) or name == "Id"]
     unused = [i for i, column in enumerate(table.columns) if i not in used and _is_filled(column)]
     if unused and options.columns is None:
         titles = ", ".join(map(table.title, unused[:5])) + ", …" * (len(unused) > 5)
@@ -114,7 +116,7 @@ def _numbered(
     numbers[2 * len(table) :] = others[0] if others else 0
     # Labels are in order, so one with an apostrophe in front would stand before "(".
     early = are_texts(labels) and labels[0].rstrip("0123456789") < "("
-    if early and table.separator in (",", ";") and any(label[0] == "'" for label in labels):
+    if early and table.separator in (",", ";") and any(label[:1] == "'" for label in labels):
         labels, numbers = relabelled(typed_labels(list(map(unguarded, labels))).tolist(), numbers)
     if "text" not in marks:
         labels, numbers = merge_numerals(labels, numbers)

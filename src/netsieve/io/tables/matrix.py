@@ -93,7 +93,7 @@ def _matrix_form(table: RawTable, options: Options) -> str | None:
         adjacency = f"{option('format', 'adjacency')} if rows and columns are the same nodes, "
         raise table.error(
             0,
-            f"this looks like a matrix; give {adjacency * square}{option('format', 'incidence')} "
+            f"this looks like a matrix; give {adjacency * square}{option('two_mode', True)} "
             "if they are two kinds of node, or --columns (columns=) for a link a row",
         )
     return None

@@ -67,7 +67,7 @@ def plain_numbers(column: Column) -> NDArray[Any] | None:
     with suppress(ValueError, TypeError, OverflowError):
         if not isinstance(column, np.ndarray):
             numbers = column.cast(float, strict=False).to_numpy()
-        elif "_" in "".join(map(str, column)):  # Python reads 1_2 as 12.
+        elif "_" in "".join(column.tolist()):  # Python reads 1_2 as 12.
             return None
         else:
             numbers = column.astype(np.float64)

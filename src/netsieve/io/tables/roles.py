@@ -59,6 +59,8 @@ def choose_roles(table: RawTable, columns: Columns | None) -> dict[str, int]:
             "this looks like a table of nodes; read the table of links and give this one with "
             f"--attributes (attributes=), or give {option('columns', '1,2')} if each row is a link",
         )
+    if len(table.columns) - len(roles) < 2 and "t" in names[1:2]:  # The ends are s and t.
+        roles.pop("time", None)
     free = [i for i in range(len(table.columns)) if i not in roles.values()]
     free = [i for i in free if not (len(table) and cells_equal(table.columns[i], "").all())]
     if table.names:

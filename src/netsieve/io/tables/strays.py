@@ -49,7 +49,12 @@ def refuse_doubtful_header(
     if not are_texts(labels) or len(pairs) < 4:
         return
     if names:
-        if all(name in labels for name in names):
+        # In a list of separate pairs of words, "parent, child" is a link like any other.
+        pairs_only = len(table.columns) == 2 and len(labels) == len(pairs) > 4
+        wordy = pairs_only and names[0] not in ("source", "from") and names[0].islower()
+        if all(name in labels for name in names) or (
+            wordy and all(map(str.isalpha, [*names, *labels]))
+        ):
             raise table.error(None, f"the first row, {ask_about_header(list(names))}")
         return
     first, ends = labels[pairs[:2]].tolist(), np.bincount(pairs)
