@@ -1,18 +1,21 @@
-"""The bias of `estimate` and the coverage of its intervals on real networks.
+"""The bias of `estimate`, and the coverage and width of its intervals, on real networks.
 
-    python -m benchmarks.estimates [RUNS]
+    python -m benchmarks.estimates [RUNS] [DESIGN ...]
 
-Each estimate gets only what a collector would know. Walks run on the largest component.
+Each estimate gets only what a collector would know. Walks and crawls run on the largest component.
+The attribute is a made-up share that follows both the links and the degrees.
 """
 
 import sys
 from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 import netsieve as ns
 from benchmarks.timing import data_file
-from netsieve.estimates.design import Design
+from netsieve.estimates import Design
 from netsieve.estimates.estimate import measure
 
 NETWORKS = {
@@ -27,23 +30,48 @@ NETWORKS = {
     "AS": "as20000102.txt",
     "Power": "power.gml.gz",
 }
-INTERACTIONS = {
-    "CollegeMsg": "interactions/CollegeMsg.txt.gz",
-    "Eu-core": "interactions/email-Eu-core-temporal.txt.gz",
-    **{name: f"networks/{file}" for name, file in NETWORKS.items()},
-}
 FRACTION = 0.15
-QUANTITIES = ("links", "mean_degree", "degrees", "clustering", "local_clustering", "nodes")
+QUANTITIES = ("nodes", "links", "mean_degree", "degrees", "clustering", "local_clustering", "trait")
 
 
 def restricted(network, nodes):
-    links = network.graph.induced(nodes.astype(np.int32)).links()
-    return ns.Network(np.arange(len(nodes)), ns.Interactions(links.ravel()))
+    graph = network.graph.induced(nodes.astype(np.int32))
+    links = ns.Interactions(graph.links().ravel())
+    return ns.Network(np.arange(len(nodes)), links, attributes={"trait": trait(graph)})
 
 
-def by_nodes(network, run):
-    part = ns.sample(network, "nodes", fraction=FRACTION, rng=run)
-    return part, ns.estimate(part)
+def trait(graph):
+    """A yes or no for 30% of the nodes, more likely for hubs and for the neighbours of a yes."""
+    rng, degrees = np.random.default_rng(1), np.maximum(graph.degrees, 1)
+    mean_around = sparse.csr_array(
+        (1 / degrees.repeat(graph.degrees), graph.indices, graph.indptr), (graph.n_nodes,) * 2
+    )
+    field = rng.normal(size=graph.n_nodes)
+    for _ in range(10):
+        field = (field + mean_around @ field) / 2
+    score = field / field.std() + np.log(degrees) / 2 + rng.normal(size=graph.n_nodes)
+    return score > np.quantile(score, 0.7)
+
+
+def as_drawn(sampler):
+    def draw(network, run):
+        part = ns.sample(network, sampler, fraction=FRACTION, rng=run)
+        return part, ns.estimate(part, rng=run)
+
+    return draw
+
+
+def as_told(sampler, *, size):
+    """With true degrees and visits, and the original's size or not."""
+
+    def draw(network, run):
+        part = ns.sample(network, sampler, fraction=FRACTION, rng=run)
+        visits = part.labels[part.order if part.visits is None else part.visits]
+        n_nodes = network.n_nodes if size else None
+        facts = {"degrees": part.true_degrees, "visits": visits, "n_nodes": n_nodes}
+        return part, ns.estimate(part, sampler, **facts, rng=run)
+
+    return draw
 
 
 def by_links(network, run):
@@ -53,22 +81,8 @@ def by_links(network, run):
     return part, ns.estimate(part, "rls", fraction=FRACTION, degrees=part.true_degrees)
 
 
-def by_walk(sampler):
-    def draw(network, run):
-        part = ns.sample(network, sampler, fraction=FRACTION, rng=run)
-        return part, ns.estimate(part)
-
-    return draw
-
-
-def by_walk_of_unknown_size(network, run):
-    part = ns.sample(network, "walk", fraction=FRACTION, rng=run)
-    seen = {"degrees": part.true_degrees, "visits": part.labels[part.visits].tolist()}
-    return part, ns.estimate(part, "walk", **seen)
-
-
 def whole(network):
-    return network
+    return restricted(network, np.arange(network.n_nodes))
 
 
 def linked(network):
@@ -79,13 +93,32 @@ def largest(network):
     return restricted(network, network.graph.largest_component())
 
 
-WALKS = ("walk", "non-backtracking", "metropolis", "frontier")
+SPREADING = ("bfs", "snowball", "ffs", "rds", "walk", "non-backtracking", "metropolis", "frontier")
 DESIGNS = {
-    "nodes": (by_nodes, whole),
+    "nodes": (as_drawn("nodes"), whole),
+    "nodes:keep=all": (as_drawn("nodes:keep=all"), whole),
     "rls": (by_links, linked),
-    **{sampler: (by_walk(sampler), largest) for sampler in WALKS},
-    "walk, size unknown": (by_walk_of_unknown_size, largest),
+    "rnd": (as_drawn("rnd"), linked),
+    "rli": (as_drawn("rli"), linked),
+    **{sampler: (as_drawn(sampler), largest) for sampler in SPREADING},
+    "ffs, tree alone": (as_told("ffs", size=True), largest),
+    "walk, size unknown": (as_told("walk", size=False), largest),
+    "interactions": (as_drawn("interactions"), linked),
 }
+
+
+class Score(NamedTuple):
+    """How one quantity fared. `width` is the median interval over the 3.92 errors that it needs.
+
+    Bias is relative. For the degree distribution it is the largest error of the mean share of
+    nodes with at least k links, and the rest is pooled, over k at up to six quantiles.
+    """
+
+    raw_bias: float
+    bias: float
+    coverage: float
+    width: float
+    given: int
 
 
 def at_least(degrees, cuts):
@@ -93,76 +126,70 @@ def at_least(degrees, cuts):
 
 
 def assess(network, draw, runs):
-    """For each quantity: the raw value's bias, the estimate's bias, and the coverage.
-
-    Bias is relative. For the degree distribution it is the largest error of the mean share of
-    nodes with at least k links, and coverage is pooled, over k at up to six quantiles.
-    """
-    truth = measure(Design(network.graph, None))
+    truth = measure(Design.of_drawn_nodes(network, None))
     quantiles = np.quantile(network.degrees, [0.25, 0.5, 0.75, 0.9, 0.95, 0.99], method="lower")
     cuts = np.unique(quantiles) + 1
-    truth["degrees"] = at_least(network.degrees, cuts)
+    truth |= {
+        "degrees": at_least(network.degrees, cuts),
+        "trait": network.attributes["trait"].mean(),
+    }
     records = defaultdict(list)
     for run in range(runs):
         part, found = draw(network, run)
+        # The naive figure is the mean of the true degrees, as a crawler would report it.
+        seen = part.true_degrees if part.crawled is None else part.true_degrees[part.crawled]
         for row in (row for row in found.rows() if row["quantity"] in truth):
-            records[row["quantity"]].append([[row[x]] for x in ("raw", "value", "low", "high")])
+            raw = seen.mean() if row["quantity"] == "mean_degree" else row["raw"]
+            records[row["quantity"]].append([[raw], [row["value"]], [row["low"]], [row["high"]]])
         if found.degree_distribution:
-            records["degrees"].append(
-                [at_least(part.degrees, cuts), *found.degree_distribution.at(cuts)]
-            )
-    results = {}
-    for name, record in records.items():
-        raw, value, low, high = np.moveaxis(np.array(record), 1, 0)
-        errors = [values.mean(axis=0) - truth[name] for values in (raw, value)]
-        scale = 1 if name == "degrees" else truth[name]
-        biases = [error[np.abs(error).argmax()] / scale for error in errors]
-        results[name] = (
-            *biases,
-            ((low <= truth[name]) & (truth[name] <= high)).mean(),
-            len(record) / runs,
-        )
-    return results
+            records["degrees"].append([at_least(seen, cuts), *found.degree_distribution.at(cuts)])
+    return {name: score(record, truth[name], name != "degrees") for name, record in records.items()}
 
 
-def cell(raw, corrected, coverage, answered):
-    bias, covered = (
-        f"{100 * raw:+.0f} → {100 * corrected:+.0f}",
-        f"{100 * coverage:.0f}",
+def score(record, truth, relative):
+    raw, value, low, high = np.moveaxis(np.array(record), 1, 0)
+    errors = [values.mean(axis=0) - truth for values in (raw, value)]
+    biases = [error[np.abs(error).argmax()] / (truth if relative else 1) for error in errors]
+    needed = 3.92 * np.sqrt(np.square(value - truth).mean(axis=0)) + 1e-12
+    covered = (low <= truth + 1e-9) & (truth <= high + 1e-9)
+    return Score(*biases, covered.mean(), np.median((high - low) / needed), len(record))
+
+
+def cell(found, runs):
+    # A handful of numbers says nothing of coverage.
+    if found is None or found.given < runs / 10:
+        return f"given in {0 if found is None else found.given / runs:.0%}"
+    covered = f"{100 * found.coverage:.0f}"
+    return (
+        f"{100 * found.raw_bias:+.0f} → {100 * found.bias:+.0f}, "
+        f"{covered if found.coverage >= 0.88 else f'**{covered}**'}, {found.width:.1f}x"
+    ) + (f" (given in {found.given / runs:.0%})" if found.given < 0.99 * runs else "")
+
+
+def report(design, networks, runs):
+    draw, population = DESIGNS[design]
+    results = {name: assess(population(net), draw, runs) for name, net in networks.items()}
+    shown = [q for q in QUANTITIES if any(q in result for result in results.values())]
+    print(f"\n{design}\n\n| Network | {' | '.join(shown)} |\n|---|{'--:|' * len(shown)}")
+    for name, result in results.items():
+        print(f"| {name} | {' | '.join(cell(result.get(q), runs) for q in shown)} |")
+    scores = [found for result in results.values() for found in result.values()]
+    given = sum(found.given for found in scores)
+    judged = [found for found in scores if found.given >= runs / 10]
+    print(
+        f"\n{design}: given in {given / runs / len(shown) / len(networks):.0%}, "
+        f"covered in {sum(found.given * found.coverage for found in scores) / given:.0%}, "
+        f"at least {min(found.coverage for found in judged):.0%}, "
+        f"median width {np.median([found.width for found in judged]):.1f}x",
+        flush=True,
     )
-    bias = bias if abs(corrected) <= abs(raw) / 2 else f"**{bias}**"
-    return f"{bias}, {covered if coverage >= 0.88 else f'**{covered}**'}" + (
-        f" (given in {answered:.0%})" if answered < 0.99 else ""
-    )
 
 
-def assess_growth(runs):
-    print("\ninteractions\n\n| Network | nodes | model rejected |\n|---|--:|--:|")
-    for name, file in INTERACTIONS.items():
-        network = ns.read(data_file(file))
-        truth = len(np.unique(network.interactions.ends))
-        found = [
-            ns.estimate(ns.sample(network, "interactions", fraction=FRACTION, rng=run), rng=run)
-            for run in range(runs)
-        ]
-        raw = np.mean([one.raw["nodes"] for one in found]) / truth - 1
-        bias = np.mean([one.nodes.value for one in found]) / truth - 1
-        coverage = np.mean([one.nodes.low <= truth <= one.nodes.high for one in found])
-        rejected = np.mean([one.growth_check.rejected for one in found])
-        print(f"| {name} | {cell(raw, bias, coverage, 1)} | {rejected:.0%} |", flush=True)
-
-
-def main(runs=200):
+def main(runs=200, *designs):
     networks = {name: ns.read(data_file(f"networks/{file}")) for name, file in NETWORKS.items()}
-    for design, (draw, population) in DESIGNS.items():
-        results = {name: assess(population(net), draw, runs) for name, net in networks.items()}
-        shown = [q for q in QUANTITIES if any(q in result for result in results.values())]
-        print(f"\n{design}\n\n| Network | {' | '.join(shown)} |\n|---|{'--:|' * len(shown)}")
-        for name, result in results.items():
-            cells = (cell(*result[q]) if q in result else "–" for q in shown)
-            print(f"| {name} | {' | '.join(cells)} |", flush=True)
-    assess_growth(max(runs // 10, 1))
+    for design in designs or DESIGNS:
+        report(design, networks, int(runs) // (5 if design == "interactions" else 1))
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:2]))
+    main(*sys.argv[1:])

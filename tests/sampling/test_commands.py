@@ -51,7 +51,22 @@ def test_the_input_is_never_overwritten(run):
 
 
 @pytest.mark.parametrize("name", ["part.txt", "part.csv.gz", "part.graphml", "part.net"])
-@pytest.mark.parametrize("sampler", ["nodes", "rls", "walk", "frontier", "interactions", "bfs"])
+@pytest.mark.parametrize(
+    "sampler",
+    [
+        "nodes",
+        "rls",
+        "walk",
+        "frontier",
+        "interactions",
+        "bfs",
+        "ffs",
+        "rds",
+        "rnd",
+        "bfs:keep=all",
+        "nodes:keep=all",
+    ],
+)
 def test_a_saved_sample_gives_the_estimates_of_the_library(run, sampler, name):
     run(f"sample net.txt -s {sampler} --fraction 0.3 --seed 1 -o {name}")
     expected = ns.estimate(ns.sample("net.txt", sampler, fraction=0.3, rng=1), rng=1)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from netsieve.cli.collected import record_path
 from netsieve.cli.reading import (
     NetworkFile,
     Reading,
@@ -15,11 +16,6 @@ from netsieve.cli.reading import (
     with_reading_options,
 )
 from netsieve.cli.terminal import AsJson, Seed, show, tell
-
-
-def record_path(sample_file: Path) -> Path:
-    """The file beside a sample that says how it was drawn."""
-    return Path(f"{sample_file.expanduser()}.design.json")
 
 
 def _list_samplers(asked: bool) -> None:
@@ -81,7 +77,7 @@ def sample(
     output = None if str(output) == "-" else output
     if output:
         io.output_format(output)
-        io.check_output(output, inputs=[file])
+        io.check_output(output, inputs=[file, reading.attributes])
     network = reading.network(file)
     part = sampling.sample(
         network,

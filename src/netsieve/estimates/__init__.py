@@ -1,6 +1,20 @@
 """From one sample back to its original."""
 
-from netsieve.estimates.estimate import estimate
-from netsieve.estimates.result import DegreeDistribution, Estimate, Estimates
+from netsieve.estimates.design import Design
+from netsieve.estimates.estimate import design_for, estimate, estimate_by_design
+from netsieve.estimates.result import Bias, DegreeDistribution, Estimate, Estimates, SurveyDetails
+from netsieve.estimates.survey_tables import Survey, read_survey
 
-__all__ = ["DegreeDistribution", "Estimate", "Estimates", "estimate"]
+__all__ = [
+    "Bias",
+    "DegreeDistribution",
+    "Design",
+    "Estimate",
+    "Estimates",
+    "Survey",
+    "SurveyDetails",
+    "design_for",
+    "estimate",
+    "estimate_by_design",
+    "read_survey",
+]

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from netsieve.compiled import Counts, Floats, Nodes
 from netsieve.errors import InputError, require_count
+from netsieve.estimates.intervals import sums_by
 from netsieve.network import Graph, Network
 from netsieve.network.triangles import link_triangles
-from netsieve.sampling.catalog import SAMPLERS, Spec, parse_sampler
+from netsieve.sampling.catalog import SAMPLERS, Spec
 from netsieve.sampling.draw import require_fraction
-from netsieve.sampling.result import Sample, are_linked
-from netsieve.sampling.seeds import node_numbers, numbering
-
-Degrees: TypeAlias = Mapping[Any, float] | Iterable[tuple[Any, float]] | Iterable[float]
+from netsieve.sampling.result import Sample
 
 UNKNOWN = -1
 IMPLAUSIBLE = 1e-4
@@ -29,21 +26,43 @@ LEAST_FRACTION, MOST_NODES = 1e-15, 10**15
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """A sample's graph with all that is known of its drawing.
+    """A sample with all that is known of its drawing.
+
+    `network` is the sample as it came, and `spec` its sampler, or None for a user's own function.
+    Everything else is about the drawn nodes alone, in the order of `labels`: `graph` holds the
+    links among them, and `degrees` are those in the original, or `UNKNOWN`. `inside` counts each
+    one's neighbours among them, where `graph` does not show all. `visits` are a walk's steps, or
+    the order of a crawl or survey, and `found_by[i]` recruited node i.
 
     `n_nodes` counts the nodes that could have been drawn, and `fraction` is the share of nodes,
-    links or interactions that were. `degrees` are those in the original, or `UNKNOWN`. `spec` is
-    None for a user's own function.
+    links or interactions that were. `followed` names which of direction and weights the sampler
+    followed.
     """
 
-    graph: Graph
+    network: Network
     spec: Spec | None
+    labels: NDArray[Any]
+    graph: Graph
     n_nodes: int | None = None
     fraction: float | None = None
     degrees: Counts | None = None
+    inside: Counts | None = None
     visits: Nodes | None = None
+    found_by: Nodes | None = None
     forced_moves: int = 0
     followed: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of_drawn_nodes(cls, network: Network, spec: Spec | None) -> Design:
+        """The bare design. A crawl that keeps every link shows the true degrees by itself."""
+        if network.crawled is None or network.crawled.all():
+            return cls(network, spec, network.labels, network.graph)
+        drawn = np.flatnonzero(network.crawled).astype(np.int32)
+        if spec is not None and "keep" in spec.options:
+            spec = spec.keeping("all")
+        graph = network.graph.induced(drawn)
+        return cls(network, spec, network.labels[drawn], graph, degrees=network.degrees[drawn])
 
     def amended(self, n_nodes: int | None, fraction: float | None) -> Design:
         """This design, with what a user states of the two in place of what was recorded."""
@@ -60,6 +79,26 @@ class Design:
             n_nodes=self.n_nodes if n_nodes is None else int(n_nodes),
             fraction=self.fraction if fraction is None else float(fraction),
         )
+
+    @property
+    def keep(self) -> str:
+        """Which links the sample holds."""
+        return "induced" if self.spec is None else self.spec.options.get("keep", "picked")
+
+    @property
+    def is_induced(self) -> bool:
+        """Whether `graph` holds every link among the drawn nodes."""
+        return self.keep in ("induced", "all")
+
+    @property
+    def neighbours_inside(self) -> Counts | None:
+        """How many of each node's neighbours in the original were drawn, if that is known."""
+        return self.graph.degrees if self.is_induced else self.inside
+
+    @property
+    def known_degrees(self) -> Counts | None:
+        """The true degrees, if none is missing."""
+        return None if self.degrees is None or UNKNOWN in self.degrees else self.degrees
 
     @cached_property
     def links(self) -> Nodes:
@@ -79,136 +118,62 @@ class Design:
         return sums_by(self.links.ravel(), on_links.repeat(2), self.graph.n_nodes)
 
 
-def sums_by(keys: Nodes | Counts, values: Floats, n_keys: int) -> Floats:
-    """The sum of the values that have each key from 0 to n_keys − 1."""
-    return np.asarray(np.bincount(keys, values, n_keys), np.float64)
+def triangle_weights(degrees: Counts) -> Floats:
+    """What one triangle adds to the local clustering of a node of each degree."""
+    return (degrees > 1) * 2 / np.maximum(degrees * (degrees - 1), 1)
 
 
 def design_of(sample: Sample) -> Design:
     """The design of a sample that netsieve drew. Of the parent it keeps sizes and degrees."""
     parent, spec = sample.parent, sample.spec
+    design = replace(Design.of_drawn_nodes(sample, spec), followed=_followed(sample))
     if spec is None:
-        return Design(sample.graph, None)
-    n_nodes, fraction = parent.n_nodes, None
-    if spec.name == "nodes":
-        fraction = sample.n_nodes / n_nodes
-    elif spec.name == "interactions":
-        return Design(sample.graph, spec, None, sample.n_interactions / parent.n_interactions)
-    elif SAMPLERS[spec.name].family == "links" and spec.options["keep"] == "picked":
-        fraction = sample.n_links / parent.n_links
-    elif sample.visits is not None and spec.name != "frontier":
-        component = parent.graph.components()
-        n_nodes = int(np.isin(component, np.unique(component[sample.nodes])).sum())
-    return Design(
-        sample.graph,
-        spec,
-        n_nodes,
-        fraction,
-        sample.true_degrees,
-        sample.visits,
-        sample.forced_moves,
-        sample.followed,
+        return design
+    if spec.name == "interactions":
+        return replace(design, fraction=sample.n_interactions / len(parent.interactions.positive()))
+    drawn = np.ones(sample.n_nodes, np.bool_) if sample.crawled is None else sample.crawled
+    number = (np.cumsum(drawn) - 1).astype(np.int32)
+    design = replace(
+        design, n_nodes=_within_reach(sample, spec), degrees=sample.true_degrees[drawn]
     )
-
-
-def stated_design(
-    network: Network,
-    sampler: str,
-    n_nodes: int | None,
-    fraction: float | None,
-    degrees: Degrees | None,
-    visits: Iterable[Any] | None,
-) -> Design:
-    """The design of a sample that a user collected, checked against that sample."""
-    spec = parse_sampler(sampler)
-    graph, true_degrees, steps = network.graph, None, None
-    number = numbering(network)
-    labels = network.labels.tolist()
-    # An edge list leaves out the sampled nodes that have no link, unless they have a loop.
-    ends = np.bincount(network.interactions.ends, minlength=network.n_nodes)
-    lists_unlinked = not ends.all()
-    if degrees is None and spec.name == "nodes" and not lists_unlinked and graph.n_links:
-        graph = graph.induced(np.flatnonzero(graph.degrees).astype(np.int32))
-    if degrees is not None:
-        stated = _by_label(degrees, labels)
-        if spec.name != "nodes" or lists_unlinked:
-            stated = {label: degree for label, degree in stated.items() if label in number}
-        # A uniform node with no link in the sample may be named here alone.
-        labels += [label for label in stated if label not in number]
-        number |= {label: node for node, label in enumerate(labels) if node >= graph.n_nodes}
-        graph = Graph(np.pad(graph.indptr, (0, len(labels) - graph.n_nodes), "edge"), graph.indices)
-        true_degrees = np.full(len(labels), UNKNOWN)
-        true_degrees[[number[label] for label in stated]] = list(stated.values())
-        for node in np.flatnonzero((true_degrees != UNKNOWN) & (true_degrees < graph.degrees))[:1]:
-            raise InputError(
-                f"node {labels[node]!r} has {graph.degrees[node]:,} neighbours in the sample, "
-                f"but a true degree of {true_degrees[node]:,}"
-            )
-    if visits is not None:
-        if SAMPLERS[spec.name].family != "walks":
-            raise InputError(f"visits belong to a walk, and {spec.name} is not one")
-        steps = node_numbers(network, _collection(visits, "visits"), "the list of visits")
-        if true_degrees is not None:
-            for node in steps[true_degrees[steps] == UNKNOWN][:1]:
-                raise InputError(f"the visited node {labels[node]!r} has no true degree")
-            spec = _with_links_kept(spec, graph, steps, true_degrees)
-    design = Design(graph, spec, degrees=true_degrees, visits=steps).amended(n_nodes, fraction)
-    if true_degrees is not None and graph.n_nodes > network.n_nodes:
-        _require_drawn(design, true_degrees, network.n_nodes)
+    if parent.crawled is not None:
+        # Its parent is a crawl itself, whose far ends have no true degrees.
+        return replace(design, spec=None)
+    if spec.name == "nodes":
+        return replace(design, fraction=design.graph.n_nodes / parent.n_nodes)
+    if SAMPLERS[spec.name].family == "links" and design.keep == "picked":
+        return replace(
+            design, n_nodes=parent.n_nodes, fraction=sample.graph.n_links / parent.graph.n_links
+        )
+    if (visits := sample.order if sample.visits is None else sample.visits) is not None:
+        design = replace(design, visits=number[visits], forced_moves=sample.forced_moves)
+    if spec.name == "rds" and sample.found_by is not None and sample.order is not None:
+        return replace(design, found_by=number[sample.found_by][np.argsort(sample.order)])
+    if sample.visits is None and sample.order is not None and not design.is_induced:
+        # To choose among the neighbours that are new, a crawler must see which are not.
+        design = replace(design, inside=parent.graph.induced(sample.nodes).degrees)
     return design
 
 
-def _require_drawn(design: Design, degrees: Counts, n_listed: int) -> None:
-    """Refuse degrees of nodes that were not drawn, which show as hubs without a sampled link."""
-    fraction = design.fraction or (len(degrees) / design.n_nodes if design.n_nodes else 0)
-    # A drawn node of degree d lacks a link with chance (1 − fraction)^d, whatever the network.
-    by_degree = np.argsort(-degrees)[: np.count_nonzero(degrees > 0)]
-    expected = np.cumsum((1 - fraction) ** degrees[by_degree])
-    unlinked = np.cumsum(by_degree >= n_listed)
-    if (expected < np.where(unlinked < 10, IMPLAUSIBLE, 0.1) * unlinked).any():
-        raise InputError(
-            "the degrees name well-linked nodes that have no link in the sample; "
-            "give those of the drawn nodes only"
-        )
+def _followed(sample: Sample) -> tuple[str, ...]:
+    """What the sampler followed, unless all links run both ways or weigh the same."""
+    if not sample.followed or sample.sampler.startswith("interactions"):
+        return sample.followed
+    parent = sample.parent
+    arcs = parent.arcs(use_direction=sample.use_direction, use_weights=sample.use_weights)
+    matters = {
+        "direction": len(arcs.indices) < len(parent.graph.indices),
+        "weights": len(arcs.weights) > 0 and arcs.weights.min() < arcs.weights.max(),
+    }
+    return tuple(name for name in sample.followed if matters[name])
 
 
-def _collection(value: Any, name: str) -> Any:
-    if isinstance(value, str | PathLike) or not isinstance(value, Iterable):
-        raise InputError(f"{name} must be a collection, not {value!r}")
-    return value
-
-
-def _by_label(degrees: Any, labels: list[Any]) -> dict[Any, int]:
-    if hasattr(degrees, "columns"):  # a data frame
-        degrees = zip(*(degrees[name].to_list() for name in degrees.columns), strict=True)
-    items = list(degrees.items() if hasattr(degrees, "items") else _collection(degrees, "degrees"))
-    if items and np.isscalar(items[0]):
-        if len(items) != len(labels):
-            raise InputError(
-                f"there are {len(items):,} degrees for {len(labels):,} nodes; "
-                "give a mapping from label to degree"
-            )
-        items = list(zip(labels, items, strict=True))
-    stated: dict[Any, int] = {}
-    for item in items:
-        try:
-            label, degree = (x.item() if isinstance(x, np.generic) else x for x in item)
-            hash(label)
-        except (TypeError, ValueError):
-            raise InputError(
-                f"each of the degrees must be a label and a number, not {item!r:.80}"
-            ) from None
-        if not (isinstance(degree, int | float) and 0 <= degree < 2**31 and degree % 1 == 0):
-            raise InputError(f"the degree of node {label!r} must be a whole number, not {degree!r}")
-        if stated.setdefault(label, int(degree)) != degree:
-            raise InputError(f"node {label!r} has two degrees, {stated[label]} and {degree:g}")
-    return stated
-
-
-def _with_links_kept(spec: Spec, graph: Graph, visits: Nodes, degrees: Counts) -> Spec:
-    """A sample with no link but those walked is not taken to hold all links among its nodes."""
-    walked = Graph.from_links(graph.n_nodes, np.column_stack((visits[:-1], visits[1:])))
-    only_walked = are_linked(walked, graph.links()).all() and (graph.degrees < degrees).any()
-    if only_walked and spec.options["keep"] == "induced":
-        return Spec(spec.name, spec.options | {"keep": "picked"})
-    return spec
+def _within_reach(sample: Sample, spec: Spec) -> int:
+    """How many of the parent's nodes the sampler could have drawn."""
+    graph = sample.parent.graph
+    if spec.name in ("nodes", "frontier"):
+        return graph.n_nodes
+    if "start" in spec.options:
+        component = graph.components()
+        return int(np.isin(component, np.unique(component[sample.nodes])).sum())
+    return int(np.count_nonzero(graph.degrees) + np.count_nonzero(sample.true_degrees == 0))

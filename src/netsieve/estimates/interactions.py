@@ -1,33 +1,32 @@
 """The nodes behind a sample of interactions, by the edge-growth model."""
 
-from typing import Any
-
 from netsieve.errors import InputError
-from netsieve.estimates.result import NUMBERS, Estimate
-from netsieve.network import Network
-from netsieve.streams import RngLike, seed_from
+from netsieve.estimates.corrected import Corrected, MissingFact, Withheld
+from netsieve.estimates.design import Design
+from netsieve.estimates.result import QUANTITIES, Estimate
 
 
-def from_interactions(
-    sample: Network, fraction: float | None, level: float, rng: RngLike
-) -> dict[str, Any] | str:
-    """The model ignores order, so the interactions not drawn are like those still to come."""
-    from netsieve.growth import check_growth, forecast_nodes
+def from_interactions(design: Design, level: float, seed: int) -> Corrected:
+    """The interactions not drawn are like more to come, in no order."""
+    from netsieve.growth import forecast_nodes
 
-    if fraction is None:
-        raise InputError("give the fraction of interactions that was drawn")
-    missing = round(sample.n_interactions * (1 / fraction - 1))
-    seed = seed_from(rng)
+    if design.fraction is None:
+        raise MissingFact("give the fraction of interactions that was drawn")
+    missing = round(design.network.n_interactions * (1 / design.fraction - 1))
     try:
-        ahead = forecast_nodes(sample, missing, level=level, rng=seed)
-        check = check_growth(sample, rng=seed)
+        ahead = forecast_nodes(
+            design.network, missing, method="auto", ordered=False, level=level, rng=seed
+        )
     except InputError as error:
-        return str(error)
-    value, low, high = (float(ahead.n_nodes + new) for new in (ahead.new_nodes, *ahead.interval))
+        raise Withheld(str(error)) from None
+    method = "the edge-growth model" if ahead.method == "model" else "bounds that need no model"
     unknown = "the model counts interactions, not distinct links"
-    return dict.fromkeys((*NUMBERS, "degree_distribution"), unknown) | {
-        "method": "the edge-growth model",
-        "describes": "the nodes that interact",
-        "nodes": Estimate(value, min(low, value), max(high, value)),
-        "growth_check": check,
-    }
+    found = Corrected(method, "the nodes that interact", mean=unknown, growth_check=ahead.check)
+    found.withhold(unknown, *QUANTITIES)
+    if ahead.check is not None:
+        found.notes = (ahead.check.headline(),)
+    if ahead.new_nodes is None:
+        return found.withhold(str(ahead.withheld), "nodes")
+    value, low, high = (float(ahead.n_nodes + new) for new in (ahead.new_nodes, *ahead.interval))
+    found.values["nodes"] = Estimate(value, min(low, value), max(high, value))
+    return found

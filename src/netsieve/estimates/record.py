@@ -3,17 +3,22 @@
 from dataclasses import replace
 from typing import Any
 
-from netsieve.errors import InputError, require_count
-from netsieve.estimates.design import Design, design_of, stated_design
+import numpy as np
+
+from netsieve.errors import InputError, require_choice, require_count
+from netsieve.estimates.design import Design, design_of
+from netsieve.estimates.stated import stated_design
 from netsieve.network import Network
 from netsieve.sampling.catalog import parse_sampler
 from netsieve.sampling.result import Sample
+from netsieve.sampling.seeds import node_numbers
 
 
 def record_of(sample: Sample) -> dict[str, Any]:
-    """How a named sampler drew `sample`. Degrees follow `labels`, and visits are places in it."""
+    """How a named sampler drew `sample`. Lists follow `labels`, or hold places in it."""
     design = design_of(sample)
     name, options = sample.spec or (sample.sampler, {})
+    lists = {name: getattr(design, name) for name in ("degrees", "visits", "inside", "found_by")}
     return {
         "sampler": name,
         "options": options,
@@ -24,9 +29,8 @@ def record_of(sample: Sample) -> dict[str, Any]:
         "fraction": design.fraction,
         "forced_moves": design.forced_moves,
         "followed": design.followed,
-        "labels": list(map(str, sample.labels.tolist())),
-        "degrees": None if design.degrees is None else design.degrees.tolist(),
-        "visits": None if design.visits is None else design.visits.tolist(),
+        "labels": list(map(str, design.labels.tolist())),
+        **{name: None if values is None else values.tolist() for name, values in lists.items()},
     }
 
 
@@ -34,25 +38,41 @@ def recorded_design(network: Network, record: Any) -> Design:
     """The design in a record, which must be of this very sample."""
     try:
         labels, degrees, visits = record["labels"], record["degrees"], record["visits"]
+        spec = parse_sampler(record["sampler"], **record["options"])
+        in_file = set(map(str, network.labels.tolist()))
         if (
-            set(labels) != set(map(str, network.labels.tolist()))
+            not (
+                set(labels) <= in_file
+                if spec.options.get("keep") == "all"
+                else set(labels) == in_file
+            )
             or record["sample_links"] != network.n_links
             or record["sample_interactions"] not in (None, network.n_interactions)
         ):
             raise InputError("it describes another sample")
+        followed = [
+            require_choice("followed", name, ("direction", "weights"))
+            for name in record.get("followed", ())
+        ]
         design = stated_design(
             network,
-            record["sampler"],
-            record["n_nodes"],
-            record["fraction"],
-            degrees and dict(zip(labels, degrees, strict=True)),
-            visits and [labels[place] for place in visits],
+            spec,
+            n_nodes=record["n_nodes"],
+            fraction=record["fraction"],
+            degrees=degrees and dict(zip(labels, degrees, strict=True)),
+            visits=visits and [labels[place] for place in visits],
+            use_direction="direction" in followed,
+            use_weights="weights" in followed,
         )
+        numbers = node_numbers(design.labels, labels, "it") if degrees else np.empty(0, np.int32)
+        places = np.argsort(numbers)
+        inside, found_by = record.get("inside"), record.get("found_by")
         return replace(
             design,
-            spec=parse_sampler(record["sampler"], **record["options"]),
+            spec=spec,
+            inside=np.array(inside, np.int64)[places] if inside else None,
+            found_by=numbers[found_by][places] if found_by else None,
             forced_moves=require_count("forced_moves", record["forced_moves"], least=0),
-            followed=tuple(record.get("followed", ())),
         )
     except (LookupError, TypeError) as error:
         raise InputError(f"it is not the record of a sample ({error!r})") from None

@@ -1,86 +1,122 @@
 """Estimates from a walk: each visit counts as one over the rate at which its node is visited."""
 
 from math import prod
-from typing import Any
 
 import numpy as np
 
-from netsieve.compiled import Counts, Floats, Nodes
+from netsieve.compiled import Counts, Floats, Nodes, kernel
 from netsieve.errors import InputError
-from netsieve.estimates.design import IMPLAUSIBLE, Design, sums_by
-from netsieve.estimates.jackknife import Jackknife, Total
-from netsieve.estimates.uniform import triangle_weights
+from netsieve.estimates.corrected import Corrected, MissingFact, Withheld
+from netsieve.estimates.design import IMPLAUSIBLE, Design, triangle_weights
+from netsieve.estimates.intervals import Jackknife, Reweighted, Total, sums_by
+from netsieve.estimates.mixing import require_mixing
+from netsieve.estimates.stated import STRAY_JUMPS
 from netsieve.network import Graph
-from netsieve.sampling.catalog import Spec
 from netsieve.sampling.result import are_linked
+from netsieve.sampling.steps import first_at_least
 
 # Few long stretches are nearer independent than many short ones, and Student's t pays for it.
 BATCHES = 5
 LEAST_VISITS = 4 * BATCHES
 LEAST_RETURNS = 10
-# A crawl may have been restarted now and then.
-STRAY_JUMPS = 0.02
+# A missed clique may hold this share of the triangles, in a network with much clustering.
+MISSED_CLIQUE, MUCH_CLUSTERING = 0.25, 0.25
 
 
-def from_walk(design: Design, spec: Spec, level: float) -> dict[str, Any] | str:
-    """Estimates from a walk that visits a node of degree d at the rate d^(1 − α), or why none."""
-    if design.visits is None or design.degrees is None:
-        raise InputError("give the walk's visits, in order, and the true degree of each node")
-    visits = design.visits[design.degrees[design.visits] > 0]
-    if design.forced_moves:
-        return "the walk was stuck and had to be moved on; draw it with more patience"
-    if spec.name != "frontier" and len(np.unique(design.graph.components()[design.visits])) > 1:
-        return "the sample's links do not connect the visits, as those of one walk would"
-    if len(visits) < LEAST_VISITS:
-        return f"the walk has {len(visits)} visits, and intervals need {LEAST_VISITS}"
-    alpha = spec.options.get("alpha", 0.0)
-    # A tree of first entries lacks most of the links that were walked.
-    if spec.name != "frontier" and design.graph.n_links >= design.graph.n_nodes:
-        _require_steps(design.graph, visits)
+def from_walk(design: Design, level: float, seed: int) -> Corrected:
+    """Estimates from a walk that visits a node of degree d at the rate d^(1 − α)."""
+    if design.spec is None or design.visits is None or design.degrees is None:
+        raise MissingFact("give the walk's visits, in order, and the true degree of each node")
+    name, alpha = design.spec.name, design.spec.options.get("alpha", 0.0)
+    visits = design.visits
+    if name == "frontier":
+        visits = visits[
+            np.argsort(
+                _walkers(*design.graph, visits, design.spec.options["walkers"]), kind="stable"
+            )
+        ]
+    visits = visits[design.degrees[visits] > 0]
+    _require_one_walk(design, visits, several=name == "frontier")
     _require_rejections(visits, design.degrees, alpha)
     degrees = design.degrees[visits]
     weights = degrees ** (alpha - 1.0)
     batch = np.arange(len(visits)) * BATCHES // len(visits)
-    jackknife = Jackknife(level, 1 - 1 / BATCHES, batches=BATCHES)
+    # Walkers that start apart differ by as much as the network's parts do.
+    doubt = 1.0 if name == "frontier" else require_mixing(design, visits, design.degrees, weights)
+    jackknife = Jackknife(level, 1 - 1 / BATCHES, batches=BATCHES, doubt=doubt)
 
     def total(values: Floats, step: float = 0.0) -> Total:
         return Total(values.sum(), sums_by(batch, values, BATCHES), step)
 
     nodes, ends = total(weights), total(weights * degrees)
-    found: dict[str, Any] = {
-        "method": "reweighting visits by degree",
-        "describes": "the network" if spec.name == "frontier" else "the component that was walked",
-        "mean_degree": jackknife.ratio(ends, nodes),
-        "degree_distribution": jackknife.distribution(
-            degrees, weights, batch, np.arange(len(visits))
-        ),
-    }
+    reweighted = Reweighted(jackknife, visits, weights, batch, np.arange(len(visits)))
+    found = Corrected(
+        "reweighting visits by degree",
+        "the network" if name == "frontier" else "the component that was walked",
+        {
+            "mean_degree": jackknife.ratio(ends, nodes),
+            "degree_distribution": reweighted.distribution(design.degrees),
+        },
+        mean=reweighted.mean,
+    )
     if design.n_nodes:
-        found["links"] = jackknife.ratio(ends.times(design.n_nodes / 2), nodes)
+        found.values["links"] = jackknife.ratio(ends.times(design.n_nodes / 2), nodes)
     elif returns := _returns(visits, batch):
         # Two distant visits fall on a node with the square of its rate, which gives the scale.
         count = total(np.ones(len(visits)))
         rates, below = total(1 / weights), _product(count, count, returns)
-        found["nodes"] = jackknife.ratio(_product(nodes, rates), below)
-        found["links"] = jackknife.ratio(_product(ends, rates).times(0.5), below)
+        found.values["nodes"] = jackknife.ratio(_product(nodes, rates), below)
+        found.values["links"] = jackknife.ratio(_product(ends, rates).times(0.5), below)
     else:
-        found |= dict.fromkeys(("nodes", "links"), "the walk seldom returns; give n_nodes")
+        found.withhold("the walk seldom returns; give n_nodes", "nodes", "links")
 
-    if alpha or spec.name == "frontier" or spec.options["keep"] != "induced":
+    if alpha or name == "frontier" or not design.is_induced:
         why = "it takes a simple or non-backtracking walk, with all links among the visited nodes"
-        return found | dict.fromkeys(("clustering", "local_clustering"), why)
+        return found.withhold(why, "clustering", "local_clustering")
     # Each step into a node and out of it tries one pair of its neighbours (Hardiman and Katzir).
-    tries = (degrees - (spec.name == "non-backtracking")) / 2
+    tries = (degrees - (name == "non-backtracking")) / 2
     closes = are_linked(design.graph, np.column_stack((visits[:-2], visits[2:])))
     triangles = np.pad(closes, 1) * tries * len(visits) / len(closes)
     triples = total((degrees - 1) / 2)
     local = total(triangles * triangle_weights(degrees), 1.0)
-    return found | {
-        "clustering": jackknife.ratio(total(triangles, tries.mean()), triples, most=1)
+    # A clique is seldom entered and holds many triangles, so the walk may have missed one.
+    cliquish = min(triangles.sum() / max(triples.value, 1) / MUCH_CLUSTERING, 1)
+    unseen = max(tries.mean(), MISSED_CLIQUE * cliquish * triangles.sum())
+    found.values |= {
+        "clustering": jackknife.ratio(total(triangles, unseen), triples, most=1)
         if triples.value
         else "no visited node has two neighbours",
         "local_clustering": jackknife.ratio(local, nodes, most=1),
     }
+    return found
+
+
+def _require_one_walk(design: Design, visits: Nodes, *, several: bool) -> None:
+    if design.forced_moves:
+        raise Withheld("the walk was stuck and had to be moved on; draw it with more patience")
+    if not several and len(np.unique(design.graph.components()[design.visits])) > 1:
+        raise Withheld("the sample's links do not connect the visits, as those of one walk would")
+    if len(visits) < LEAST_VISITS:
+        raise Withheld(f"the walk has {len(visits)} visits, and intervals need {LEAST_VISITS}")
+    # A tree of first entries lacks most of the links that were walked.
+    if not several and design.graph.n_links >= design.graph.n_nodes:
+        _require_steps(design.graph, visits)
+
+
+@kernel
+def _walkers(indptr: Counts, indices: Nodes, visits: Nodes, n_walkers: int) -> Nodes:
+    """Which walker made each visit: the first that stood next to it, after each has started."""
+    places = visits[:n_walkers].copy()
+    walkers = np.arange(len(visits), dtype=np.int32)
+    for i in range(len(places), len(visits)):
+        first, stop = indptr[visits[i]], indptr[visits[i] + 1]
+        for walker in range(len(places)):
+            entry = first_at_least(indices, first, stop, places[walker])
+            walkers[i] = walker
+            if entry < stop and indices[entry] == places[walker]:
+                break
+        places[walkers[i]] = visits[i]
+    return walkers
 
 
 def _require_steps(graph: Graph, visits: Nodes) -> None:

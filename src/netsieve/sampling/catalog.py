@@ -231,6 +231,10 @@ class Spec(NamedTuple):
     name: str
     options: dict[str, Any]
 
+    def keeping(self, keep: str) -> Spec:
+        """The same sampler with another rule for the links that it keeps."""
+        return Spec(self.name, self.options | {"keep": keep})
+
     def __str__(self) -> str:
         defaults = SAMPLERS[self.name].defaults
         changed = (

@@ -154,13 +154,13 @@ def _picked_by_user(network: Network, returned: Any, source: str) -> Picked:
     if getattr(getattr(returned, "dtype", None), "kind", None) == "b":
         raise InputError(f"{source} must return labels, not a mask; return network.labels[mask]")
     if isinstance(returned, Network):
-        nodes = node_numbers(network, returned.labels, source)
+        nodes = node_numbers(network.labels, returned.labels, source)
         links = nodes[returned.graph.links()]
     elif isinstance(returned, Iterable) and not isinstance(returned, str):
-        nodes = node_numbers(network, returned, source)
+        nodes = node_numbers(network.labels, returned, source)
         if hasattr(returned, "edges"):  # a networkx graph
             ends = (end for u, v in returned.edges() if u != v for end in (u, v))
-            links = node_numbers(network, ends, source).reshape(-1, 2)
+            links = node_numbers(network.labels, ends, source).reshape(-1, 2)
     else:
         raise InputError(f"{source} must return labels or a network, not {type(returned).__name__}")
     if not len(nodes):

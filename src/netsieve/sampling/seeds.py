@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from netsieve.compiled import Counts, Nodes, kernel
 from netsieve.errors import InputError
-from netsieve.network import Network
 from netsieve.sampling.routes import Routes
 from netsieve.sampling.steps import pop_random
 
@@ -20,22 +20,22 @@ def choose_seeds(routes: Routes, size: int, rng: np.random.Generator, start: Any
     With direction, every seed is uniform, and its component is all that it newly leads to.
     """
     if start is not None:
-        first = int(node_numbers(routes.network, [start], "start")[0])
+        first = int(node_numbers(routes.network.labels, [start], "start")[0])
     else:
         first = int(rng.integers(routes.n_nodes)) if routes.directed else -1
     return _seeds(*routes.forward, size, first, rng)
 
 
-def numbering(network: Network) -> dict[Any, int]:
+def numbering(known: NDArray[Any]) -> dict[Any, int]:
     """Each label's node number. Text also finds a label that prints as that text."""
-    labels = network.labels.tolist()
+    labels = known.tolist()
     number: dict[Any, int] = {str(label): node for node, label in enumerate(labels)}
     return number | {label: node for node, label in enumerate(labels)}
 
 
-def node_numbers(network: Network, labels: Iterable[Any], source: str) -> Nodes:
+def node_numbers(known: NDArray[Any], labels: Iterable[Any], source: str) -> Nodes:
     """The node number of each label. `source` says who gave them, should one be wrong."""
-    number = numbering(network)
+    number = numbering(known)
     try:
         wanted = labels.tolist() if isinstance(labels, np.ndarray) else labels
         return np.array([number[label] for label in wanted], np.int32)

@@ -9,8 +9,9 @@ import polars as pl
 import pytest
 
 import netsieve as ns
+from netsieve.estimates.corrections import CORRECTIONS, WALK
 from netsieve.estimates.design import Design
-from netsieve.estimates.estimate import REWEIGHTED_WALKS, measure
+from netsieve.estimates.estimate import measure
 from netsieve.sampling import SAMPLERS
 
 GRAPH = nx.powerlaw_cluster_graph(3000, 4, 0.7, seed=1)
@@ -23,6 +24,7 @@ TRUTH = {
     "local_clustering": nx.average_clustering(GRAPH),
 }
 TAILS = {f"share of degree ≥ {2**i}": (NETWORK.degrees >= 2**i).mean() for i in range(1, 10)}
+REWEIGHTED_WALKS = [name for name, correction in CORRECTIONS.items() if correction is WALK]
 KITE = nx.krackhardt_kite_graph()
 
 
@@ -35,7 +37,7 @@ def as_collected(part, **facts):
 
 
 def test_raw_values_agree_with_networkx():
-    assert measure(Design(NETWORK.graph, None)) == pytest.approx(TRUTH)
+    assert measure(Design.of_drawn_nodes(NETWORK, None)) == pytest.approx(TRUTH)
 
 
 def test_node_estimates_are_unbiased_over_all_samples():
@@ -120,11 +122,10 @@ def test_an_edge_list_that_lost_its_unlinked_nodes_gives_the_same():
 
 def test_the_growth_model_finds_the_nodes_behind_interactions():
     grown = ns.simulate_growth(0.6, 20.0, 30_000, rng=1)
-    found = ns.estimate(ns.sample(grown, "interactions", rng=1), rng=1)
-    assert found.raw["nodes"] < 0.4 * grown.n_nodes
-    assert found.nodes.low < grown.n_nodes < found.nodes.high < 1.3 * found.nodes.low
-    assert found.growth_check.p_value > 0.01
-    assert found.links is None
+    found = [ns.estimate(ns.sample(grown, "interactions", rng=i), rng=i) for i in range(9)]
+    assert all(one.raw["nodes"] < 0.4 * grown.n_nodes and one.links is None for one in found)
+    assert sum(one.nodes.low < grown.n_nodes < one.nodes.high for one in found) >= 7
+    assert np.median([one.nodes.high / one.nodes.low for one in found]) < 1.3
 
 
 def test_a_growth_model_that_does_not_fit_says_so():
@@ -151,12 +152,10 @@ def test_walked_links_alone_give_no_clustering():
     part.sampler = "walk"
     found = as_collected(part)
     assert found.clustering is None
-    assert found.mean_degree == ns.estimate(part).mean_degree
+    assert found.mean_degree.value == ns.estimate(part).mean_degree.value
 
 
-@pytest.mark.parametrize(
-    "sampler", sorted(set(SAMPLERS) - {"nodes", "rls", "interactions", *REWEIGHTED_WALKS})
-)
+@pytest.mark.parametrize("sampler", sorted(set(SAMPLERS) - set(CORRECTIONS)))
 def test_other_designs_get_no_number(sampler):
     found = ns.estimate(ns.sample(NETWORK, sampler, rng=1))
     assert (found.rows(), found.degree_distribution) == ([], None)
@@ -280,7 +279,7 @@ def test_one_link_does_not_pin_down_the_degrees():
 
 def test_weighted_triangles_of_each_link():
     graph = nx.powerlaw_cluster_graph(80, 4, 0.8, seed=2)
-    design, weights = Design(ns.as_network(graph).graph, None), np.sqrt(np.arange(80))
+    design, weights = Design.of_drawn_nodes(ns.as_network(graph), None), np.sqrt(np.arange(80))
     expected = [
         sum(weights[[u, v, w]].sum() for w in nx.common_neighbors(graph, u, v))
         for u, v in design.links.tolist()

@@ -1,0 +1,86 @@
+"""How far a crawl or survey may be from successive sampling, judged from its own tree.
+
+That error does not shrink with the size of the sample, so no resampling shows it. On real and
+simulated networks it grows with five signs, whose weights here are standard errors in log odds.
+They are set so that the intervals hold on the networks of the manual and on fifteen others.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from netsieve.compiled import Counts, Floats
+from netsieve.estimates.trees import Tree
+
+LIKENESS = 1.2  # nodes resemble those that found them
+CONFINEMENT = 0.3  # part of the network seems out of reach
+FEW_FINDERS = 1.6  # a few nodes found most of the others
+FEW_LINKS = 0.5  # nodes have so few links that chains often die
+CORRECTION = 0.32  # the log of the factor by which the mean degree was corrected
+MOST_GINI = 0.42
+# An attribute that correlates this much with degree or along links gets the whole doubt.
+TIED = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Doubt:
+    """Variances to add to those of sampling. `unseen` is the share of nodes outside the sample.
+
+    `homophily` is the weight of an attribute's likeness along the tree's links.
+    """
+
+    tree: Tree
+    degrees: Counts
+    mean_degree: float
+    unseen: float
+    homophily: float
+    reach: float = 1.0
+
+    def of_mean_degree(self) -> float:
+        # Shifting every share's log odds moves the log of the mean by the Gini coefficient times
+        # as much. Hubs add to that coefficient, but are all but sure to be reached.
+        ranks = np.linspace(-1, 1, len(self.degrees))
+        gini = min(float(np.sort(self.degrees) @ ranks) / int(self.degrees.sum()), MOST_GINI)
+        return float(self._of_degrees * (gini * self.mean_degree) ** 2)
+
+    def of_shares(self, at_least: Floats) -> Floats:
+        """For shares of the degree distribution."""
+        return self._of_degrees * np.square(at_least * (1 - at_least))
+
+    def of_mean(self, values: Floats, mean: float) -> float:
+        """For the mean of an attribute, which is NaN where missing."""
+        scores = standardized(values)
+        likeness = self.tree.correlation(scores)
+        tied = min((abs(likeness) + abs(scores @ self._degree_scores) / len(scores)) / TIED, 1)
+        known = values[~np.isnan(values)]
+        # A share moves by p (1 − p) for each unit of log odds, which at 1/2 is half its spread.
+        slope = mean * (1 - mean) if np.isin(known, (0, 1)).all() else known.std() / 2
+        in_log_odds = (self.homophily * likeness) ** 2 + tied**2 * self._of_shape
+        return float(in_log_odds * (self.unseen * slope) ** 2)
+
+    @cached_property
+    def _degree_scores(self) -> Floats:
+        return standardized(np.log(self.degrees))
+
+    @cached_property
+    def _of_degrees(self) -> float:
+        likeness = self.tree.correlation(self._degree_scores)
+        correction = np.log(self.degrees.mean() / self.mean_degree)
+        signs = (LIKENESS * likeness) ** 2 + (CORRECTION * correction) ** 2
+        return (signs + self._of_shape) * self.unseen**2
+
+    @cached_property
+    def _of_shape(self) -> float:
+        found = np.bincount(self.tree.parents)
+        return float(
+            (CONFINEMENT * max(1 - self.reach, 0)) ** 2
+            + FEW_FINDERS**2 * (found @ found) / found.sum() ** 2
+            + (FEW_LINKS / self.mean_degree) ** 2
+        )
+
+
+def standardized(values: Floats) -> Floats:
+    """Values with mean 0 and variance 1, and 0 where they are missing."""
+    spread = np.nanstd(values)
+    return np.nan_to_num(values - np.nanmean(values)) / (spread if spread > 0 else 1)
