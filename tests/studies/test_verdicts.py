@@ -33,12 +33,14 @@ def measured(groups, nodes=range(N), **properties):
     return Measurement(WHOLE, np.array(nodes, np.int32), len(nodes), packed, properties)
 
 
-def matched(original, sample, support=0.0):
+def matched(original, sample, support=0.0, degrees=1.0):
     """A group is seen if the sample holds its first node."""
     pairs = original.groups.pairs
     seen = np.isin(pairs.nodes[pairs.offsets[:-1]], sample.nodes)
     supports = np.full(len(sample.groups), support)
-    return Matcher(original.groups, N).compare(sample.groups, sample.nodes, seen, supports)
+    return Matcher(original.groups, N).compare(
+        sample.groups, degrees * np.isin(range(N), sample.nodes), seen, supports
+    )
 
 
 def study_of(original, **cells):
@@ -127,6 +129,13 @@ def test_each_origin(found, unsupported, supported):
     original = measured([*real, group(range(50, 60), evidence=-3.0)])
     origins = [matched(original, measured([found]), support).origin[0] for support in (4.0, 5.0)]
     assert [GroupOrigin(number).word for number in origins] == [unsupported, supported]
+
+
+def test_the_loose_ends_of_a_crawl_do_not_change_a_group():
+    original, padded = measured([group(range(10))]), measured([group(range(30))])
+    degrees = np.where(np.arange(N) < 10, 11.0, 1.0)
+    assert matched(original, padded, degrees=degrees).origin[0] == GroupOrigin.SAME
+    assert matched(original, padded).origin[0] == GroupOrigin.MADE
 
 
 def test_the_three_answers_are_separate():

@@ -134,12 +134,12 @@ class Format1Study(Study):
 
 
 def _compared(matcher: Matcher, groups: PackedGroups, sample: Measurement) -> Matching:
-    sampled = np.bincount(sample.nodes, minlength=matcher.n_nodes)
+    sampled = np.bincount(sample.nodes, minlength=matcher.n_nodes).astype(float)
     kept, in_s, in_t = (
         groups.membership(matcher.n_nodes, roles) @ sampled for roles in (IN_S | IN_T, IN_S, IN_T)
     )
     seen = (kept >= np.clip(groups.pairs.sizes / 2, FEWEST, PLENTY)) & (in_s > 0) & (in_t > 0)
-    shared = matcher.shared(sample.groups.membership(matcher.n_nodes), sample.nodes)
+    shared = matcher.shared(sample.groups.membership(matcher.n_nodes), sampled)
     alike, n_found = shared.alike(), len(sample.groups)
     origin = np.full(n_found, GroupOrigin.MADE, np.int8)
     origin[shared.new[alike]] = GroupOrigin.SAME

@@ -206,8 +206,9 @@ def measure_sample(baseline: Baseline, draw: Draw, progress: Progress) -> Measur
         found = job.assess(part, cut_to(part, baseline.groups.pairs)[1])
     found = found.renumbered(part.nodes)
     seen = seen_in(part, baseline.groups.pairs, job.settings)
-    linked = part.nodes[part.degrees > 0]
-    matching = baseline.matcher.compare(found, linked, seen, baseline.support(found))
+    degrees = np.zeros(job.network.n_nodes)
+    degrees[part.nodes] = part.degrees
+    matching = baseline.matcher.compare(found, degrees, seen, baseline.support(found))
     seed = seed_from(job.rng(draw, "properties"))
     profile = Profile(part, seed, job.profile, directed=job.settings.use_direction)
     properties = measure_properties(job.properties, profile, lambda: progress("sample", 0, None))

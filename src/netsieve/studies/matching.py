@@ -25,30 +25,30 @@ OVERLAP_BLOCK = 256
 
 
 class SharedNodes(NamedTuple):
-    """Each pair of a `new` and an `old` group that share nodes, among the `n_nodes` in view."""
+    """Each pair of a `new` and an `old` group that share nodes. Sizes are sums of weights."""
 
     new: Nodes
     old: Nodes
     count: Floats
     new_size: Floats
     old_size: Floats
-    n_nodes: int
+    total: float
 
     def jaccard(self) -> Floats:
         return self.count / (self.new_size + self.old_size - self.count)
 
     def alike(self) -> Flags:
         """Whether the two share most of the nodes that either has."""
-        by_chance = self._replace(count=self.new_size * self.old_size / self.n_nodes)
+        by_chance = self._replace(count=self.new_size * self.old_size / self.total)
         return is_most(self.jaccard(), by_chance.jaccard())
 
     def within(self) -> Flags:
         """Whether most of the new group lies in the old."""
-        return is_most(self.count / self.new_size, self.old_size / self.n_nodes)
+        return is_most(self.count / self.new_size, self.old_size / self.total)
 
     def around(self) -> Flags:
         """Whether most of the old group lies in the new."""
-        return is_most(self.count / self.old_size, self.new_size / self.n_nodes)
+        return is_most(self.count / self.old_size, self.new_size / self.total)
 
     def best_first(self, wanted: Flags) -> Counts:
         """The places of the wanted pairs, by falling Jaccard index."""
@@ -78,44 +78,47 @@ class Matcher:
         self.n_nodes, self.real = n_nodes, groups.real
         self.members = groups.membership(n_nodes)
         self.groups_of_node = self.members.T.tocsr()
+        self._in_real_group = self.groups_of_node @ self.real > 0
 
-    def shared(self, found: csr_array[np.int32], in_view: Nodes) -> SharedNodes:
-        """What the rows of `found` share with the original's groups, cut down to `in_view`."""
-        kept = np.asarray(self.members @ np.bincount(in_view, minlength=self.n_nodes), float)
-        counts = found @ self.groups_of_node
+    def shared(self, found: csr_array[np.int32], weights: Floats) -> SharedNodes:
+        """What the rows of `found` share with the original's groups, each node at its weight."""
+        counts = _weighted(found, weights) @ self.groups_of_node
         new = np.repeat(np.arange(found.shape[0], dtype=np.int32), np.diff(counts.indptr))
-        sizes = np.diff(found.indptr).astype(float)[new], kept[counts.indices]
-        return SharedNodes(new, counts.indices, counts.data.astype(float), *sizes, len(in_view))
+        sizes = (found @ weights)[new], (self.members @ weights)[counts.indices]
+        return SharedNodes(new, counts.indices, counts.data, *sizes, weights.sum())
 
     def agreement(self, other: PackedGroups) -> Floats:
         """Each group's best Jaccard index with a group of another search of the original."""
-        everyone = np.arange(self.n_nodes, dtype=np.int32)
-        shared = self.shared(other.membership(self.n_nodes), everyone)
+        shared = self.shared(other.membership(self.n_nodes), np.ones(self.n_nodes))
         return _largest(shared.jaccard(), shared.old, len(self.real))
 
-    def compare(self, found: PackedGroups, linked: Nodes, seen: Flags, support: Floats) -> Matching:
-        """Say what each group `found` in a sample is. `linked` are its nodes that have a link.
+    def compare(
+        self, found: PackedGroups, degrees: Floats, seen: Flags, support: Floats
+    ) -> Matching:
+        """Say what each group `found` in a sample is.
 
-        A small piece of a real group may have little `support` of its own, so a group is made
-        by sampling only if the original's real groups do not account for it either.
+        Each node of the original counts by its `degrees` in the sample, so that a group is not
+        changed by the loose ends that a crawl leaves around it. A small piece of a real group may
+        have little `support` of its own, so a group is made by sampling only if the original's
+        real groups do not account for it either.
         """
         members = found.membership(self.n_nodes)
-        shared = self.shared(members, linked)
+        shared = self.shared(members, degrees)
         of_real = self.real[shared.old]
-        merged = self._merged(members, shared, of_real & shared.around(), linked)
+        merged = self._merged(members, shared, of_real & shared.around(), degrees)
         alike = shared.alike() & ~merged[shared.new] & found.real[shared.new]
 
         def any_of(pairs: Flags) -> Flags:
             return np.bincount(shared.new[pairs & of_real], minlength=len(found)) > 0
 
-        in_real_groups = members @ (self.groups_of_node @ self.real > 0).astype(np.int32)
+        in_real_groups = members @ (self._in_real_group * degrees)
         supported = support >= REAL_EVIDENCE
         rules = [
             (~found.real, GroupOrigin.CHANCE),
             (merged, GroupOrigin.MERGER),
             (any_of(alike), GroupOrigin.SAME),
             (any_of(shared.within()), GroupOrigin.PIECE),
-            (supported & (2 * in_real_groups > np.diff(members.indptr)), GroupOrigin.MERGER),
+            (supported & (2 * in_real_groups > members @ degrees), GroupOrigin.MERGER),
             (supported, GroupOrigin.MISSED),
         ]
         origin = np.select(
@@ -129,7 +132,7 @@ class Matcher:
         return Matching(seen, partner, support, origin.astype(np.int8), match)
 
     def _merged(
-        self, found: csr_array[np.int32], shared: SharedNodes, swallowed: Flags, linked: Nodes
+        self, found: csr_array[np.int32], shared: SharedNodes, swallowed: Flags, weights: Floats
     ) -> Flags:
         """Which groups consist mostly of several that they have swallowed."""
         from scipy.sparse import csr_array
@@ -137,9 +140,11 @@ class Matcher:
         n_found, pairs = found.shape[0], (shared.new[swallowed], shared.old[swallowed])
         sources = csr_array((np.ones(len(pairs[0]), np.int32), pairs), (n_found, len(self.real)))
         union = (sources @ self.members).sign()
-        together = np.diff(union.multiply(found).tocsr().indptr)
-        by_chance = union @ np.bincount(linked, minlength=self.n_nodes) / max(len(linked), 1)
-        return is_most(together / np.diff(found.indptr).clip(1), by_chance) & (
+        together, by_chance = (
+            union.multiply(found) @ weights,
+            union @ weights / max(shared.total, 1),
+        )
+        return is_most(together / (found @ weights).clip(1), by_chance) & (
             _largest(shared.count[swallowed], pairs[0], n_found) < DOMINANT * together
         )
 
@@ -164,3 +169,7 @@ def _largest(values: Floats, owners: Nodes, n_owners: int) -> Floats:
     largest = np.zeros(n_owners)
     np.maximum.at(largest, owners, values)
     return largest
+
+
+def _weighted(sets: csr_array[np.int32], weights: Floats) -> csr_array[np.float64]:
+    return type(sets)((weights[sets.indices], sets.indices, sets.indptr), sets.shape)
