@@ -37,9 +37,9 @@ def finished(template, tmp_path):
 def computed(monkeypatch):
     draws = []
 
-    def spy(measure, shared, draw, *rest):
+    def spy(measure, shared, draw, *rest, **more):
         draws.append(draw)
-        return measure(shared, draw, *rest)
+        return measure(shared, draw, *rest, **more)
 
     for name in ("measure_original", "measure_sample"):
         monkeypatch.setattr(job, name, partial(spy, getattr(job, name)))

@@ -5,6 +5,8 @@ import pytest
 
 import netsieve as ns
 from benchmarks.study_verdicts import QUICK, block_sampler, blocks, noise
+from netsieve.studies import job
+from netsieve.studies.processes import WorkerProcess
 from tests.studies.facts import facts
 
 SMALL = {"samplers": ["rnd", "ffs"], "realizations": 3, "rng": 1}
@@ -195,6 +197,23 @@ def test_a_study_with_users_functions_runs_in_other_processes():
 
 def test_the_result_does_not_depend_on_the_number_of_workers():
     assert facts(ns.study(**SMALL, workers=1)) == facts(ns.study(**SMALL, workers=3))
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_other_processes_give_the_same_result_even_if_they_die(killed, monkeypatch):
+    answers, call = [], WorkerProcess.call
+
+    def spy(process, *task):
+        if killed and answers:
+            process._process.kill()
+        answers.append(call(process, *task))
+        return answers[-1]
+
+    monkeypatch.setattr(job, "SAMPLES_A_PROCESS", 1)
+    monkeypatch.setattr(WorkerProcess, "call", spy)
+    assert facts(ns.study(**SMALL, workers=2)) == facts(ns.study(**SMALL, workers=1))
+    assert any(answers)
+    assert all(answers) != killed
 
 
 def test_a_replicate_does_not_depend_on_the_rest_of_the_study():

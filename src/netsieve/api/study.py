@@ -110,9 +110,9 @@ def study(
     name : str, optional
         The title, by default the name of the file.
     workers : int, optional
-        The number of threads, by default one a core. It never changes the result.
+        The number of cores to use, by default all. It never changes the result.
     client : distributed.Client or str, optional
-        A Dask client or a scheduler's address, to work on in place of threads.
+        A Dask client or a scheduler's address, to work on in place of this machine.
     rng : int or numpy.random.Generator, optional
         A seed. By default that of the `folder`, or else a random one.
     progress : function, optional
@@ -186,7 +186,7 @@ def study(
         def of_control(stage: str, done: int, total: int | None) -> None:
             progress(f"{stage} (control)", done, total)
 
-        with open_runner(workers, client) as runner:
+        with open_runner(workers, client, job.most_processes(plan)) as runner:
             own = claim(job, name)
             result: Any = Run(job, plan, runner, own, progress).study(name)
             if twin:

@@ -45,6 +45,11 @@ class Settings:
         """Whether samples are searched for groups. Otherwise the given ones are cut to fit them."""
         return self.given is None or self.finder is not None
 
+    @property
+    def keeps_degrees(self) -> bool:
+        """Whether chance means the same degrees. The published null only stops its own search."""
+        return self.null != "random" or self.protocol == "published"
+
     def link_options(self) -> dict[str, Any]:
         """The keywords that say what a link is, for samplers and groups alike."""
         return {"use_direction": self.use_direction, "use_weights": self.use_weights}

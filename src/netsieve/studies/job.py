@@ -40,6 +40,11 @@ from netsieve.studies.properties import (
 from netsieve.studies.support import cut_to, judge_of, seen_in
 from netsieve.workers import Progress
 
+# Starting a process takes about as long as half this many samples of a tiny network.
+SAMPLES_A_PROCESS = 300
+LINKS_THAT_DOUBLE_A_SAMPLE = 20_000
+MOST_LINKS_COPIED = 2_000_000
+
 
 @dataclass(frozen=True, eq=False)
 class Job:
@@ -122,6 +127,16 @@ class Job:
             if isinstance(one.measure, UsersProperty)
         }
 
+    def most_processes(self, plan: Plan) -> int:
+        """How many further processes would pay for their start.
+
+        A user's functions stay in the user's process, and threads serve a large network well.
+        """
+        n_links, own = self.network.graph.n_links, any(map(callable, self.samplers.values()))
+        if own or self.users_functions() or n_links > MOST_LINKS_COPIED:
+            return 0
+        return int(plan.n_samples * (1 + n_links / LINKS_THAT_DOUBLE_A_SAMPLE) / SAMPLES_A_PROCESS)
+
     @cached_property
     def profile(self) -> Profile:
         """The original, whose distributions those of samples are set against."""
@@ -180,7 +195,9 @@ class Baseline:
         return self._judge.evidence(found.pairs) if len(found) else np.empty(0)
 
 
-def measure_original(job: Job, draw: Draw, workers: int | None, progress: Progress) -> Measurement:
+def measure_original(
+    job: Job, draw: Draw, progress: Progress, workers: int | None = None
+) -> Measurement:
     """Search the original for groups. The first search measures its properties too."""
     job.require_version()
     network = job.network

@@ -4,14 +4,20 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from netsieve.results import Row, Table, format_cell, printable, text_table
-from netsieve.sampling import DEFAULT_FRACTION, SAMPLERS
+from netsieve.results import Row, Table, printable, text_table
+from netsieve.sampling import SAMPLERS
 from netsieve.studies.curve import GOALS, LEVELS
 from netsieve.studies.facts import ORIGINAL, Settings
 
 UNDEFINED = "–"
 LINE = 100
-MOST_NAMED = 4
+MOST_NAMED = 3
+
+KEY_TO_GROUPS = (
+    "Can show: the share of the real groups of which a sample holds enough to pass the test. Found "
+    "again: those that the search then finds. Made: the share of a sample's groups that the whole "
+    "network does not support. τ is 1 for a community and 0 for a module."
+)
 
 
 def paragraphs(*texts: str | None) -> str:
@@ -24,52 +30,50 @@ def groups_sentence(verdicts: Table, settings: Settings) -> str:
     if not verdicts:
         return "It has no groups that chance could not give."
     count = f"{len(verdicts):,} group{'s' * (len(verdicts) > 1)}"
-    source = (
-        "Given" if settings.given else f"Found by {settings.finder}" if settings.finder else "Found"
-    )
-    tally = ", ".join(
-        f"{number:,} {'that chance could give' if verdict == 'chance' else verdict}"
-        for verdict, number in Counter(verdicts["verdict"]).most_common()
-    )
-    text = f"{source}: {count} ({tally})."
+    source = "You gave" if settings.given else f"{settings.finder or 'The search'} found"
+    tally = Counter(verdicts["verdict"])
+    if verdicts[0]["evidence"] is None:
+        return f"{source} {count}: {', '.join(f'{n:,} {word}' for word, n in tally.items())}."
+    chance = "as many random links" if not settings.keeps_degrees else "the degrees"
+    text = f"{source} {count}. Real (beyond what {chance} explain, p ≤ 0.01): {tally['real']:,}."
     if verdicts[0]["boundary"]:
-        text += f" Other searches agree on the boundary of {verdicts['boundary'].count('firm'):,}."
+        text += (
+            f" Firm (other searches agree on the members): {verdicts['boundary'].count('firm'):,}."
+        )
     return text
 
 
-def sampler_sentences(summary: Table, enough: Table) -> Iterator[str]:
-    """Which sampler shows the most, which needs the fewest nodes, and which makes groups."""
-    rows = _at_main_fraction(summary[1:])
+def sampler_sentences(rows: Sequence[Row], enough: Table, n_nodes: int) -> Iterator[str]:
+    """What the samplers in `rows` of the summary show and make, and the least size that will do."""
     showing = [row for row in rows if row["detectable"] is not None]
     if showing:
-        best, size = max(showing, key=lambda row: row["detectable"]), _percent(rows[0]["fraction"])
-        yield (
-            f"A sample of {size} by {_in_words(best['sampler'])} can show "
-            f"{best['detectable']:.0%} of the real groups{', the most of any' * (len(rows) > 1)}."
-            if best["detectable"]
-            else f"No sample of {size} could show any of the real groups."
-        )
+        least, most = (pick(showing, key=lambda row: row["detectable"]) for pick in (min, max))
+        start = f"A sample of {_percent(most['fraction'])} holds enough to show"
+        if not most["detectable"]:
+            yield f"{start} none of the real groups."
+        elif least["detectable"] == most["detectable"]:
+            yield f"{start} {most['detectable']:.1%} of the real groups."
+        else:
+            yield (
+                f"{start} from {least['detectable']:.1%} of the real groups ({least['sampler']}) "
+                f"to {most['detectable']:.1%} ({most['sampler']})."
+            )
     reached = [row for row in enough.where(goal="groups", level=LEVELS[-1]) if row["fraction"]]
     if reached:
         best = min(reached, key=lambda row: row["nodes"])
         yield (
-            f"Showing {LEVELS[-1]:.0%} of them takes {'at most ' * _is_bound(best)}"
-            f"{best['nodes']:,} nodes by {_in_words(best['sampler'])}."
+            f"To show {LEVELS[-1]:.0%} of them, {best['nodes']:,} nodes by {best['sampler']} are "
+            f"enough, which is {best['nodes'] / n_nodes:.0%} of the network."
         )
-    making = [row for row in rows if row["made"] is not None]
+    making = [row for row in rows if _usually_has_groups(row) and row["made"]]
     if making:
         worst = max(making, key=lambda row: row["made"])
-        yield (
-            f"Sampling made {worst['made']:.1%} of the groups in samples by "
-            f"{_in_words(worst['sampler'])}{', the most of any' * (len(making) > 1)}."
-            if worst["made"]
-            else "Sampling made none of the groups in these samples."
-        )
+        yield f"Sampling made {worst['made']:.1%} of the groups in samples by {worst['sampler']}."
 
 
-def properties_sentence(distortions: Table, titles: Mapping[str, str]) -> str | None:
-    """The properties that no sampler gets nearly right."""
-    rows = [row for row in _at_main_fraction(distortions) if row["close"] is not None]
+def properties_sentence(rows: Sequence[Row], titles: Mapping[str, str]) -> str | None:
+    """The properties that no sampler gets nearly right, in `rows` of the distortions."""
+    rows = [row for row in rows if row["close"] is not None]
     if not rows:
         return None
     judged, close = ({row["property"] for row in rows if row["close"] >= least} for least in (0, 1))
@@ -81,24 +85,32 @@ def properties_sentence(distortions: Table, titles: Mapping[str, str]) -> str | 
     return start + f"no sampler comes within 10% of: {', '.join(missed[:MOST_NAMED] + others)}."
 
 
-def study_tables(
-    summary: Table, enough: Table, distortions: Table, titles: Mapping[str, str]
-) -> Iterator[str]:
-    """The groups, the sizes and the properties, each under its caption."""
-    rows = _at_main_fraction(summary[1:])
-    if not rows:
-        return
-    size = _percent(rows[0]["fraction"])
-    others = "; the other sizes are in the summary table" * (len(rows) < len(summary) - 1)
-    yield (
-        f"Groups in samples of {size} (τ is 1 for a community and 0 for a module{others})\n"
-        + text_table([_groups(row) for row in (summary[0], *rows)])
+def control_sentence(summary: Table) -> str:
+    """What the summary of a study's control says."""
+    original, *rows = summary
+    with_groups = round(sum(row["samples"] * (1 - row["no_group"]) for row in rows))
+    return (
+        f"Groups in a random graph with the same degrees: {original['groups']:,}. Samples of it "
+        f"with a group: {with_groups:,} of {sum(row['samples'] for row in rows):,}."
     )
+
+
+def study_tables(
+    rows: Sequence[Row], enough: Table, distortions: Sequence[Row], titles: Mapping[str, str]
+) -> Iterator[str]:
+    """The sizes, then the summary's `rows` and the `distortions` at one of them."""
+    size = _percent(rows[-1]["fraction"])
+    caption = "The samplers, and the least sample that can show so much of the real groups"
     if sizes := _sizes(enough):
-        yield "The least sample that can show so much of the real groups\n" + text_table(sizes)
-    if distortions:
-        caption = f"Mean properties in samples of {size} (* marks an error within 10%)"
-        yield repr(Table(caption, _properties(_at_main_fraction(distortions), titles)))
+        yield f"{caption}\n{text_table(sizes)}"
+    table = text_table([_groups(row) for row in rows])
+    yield f"Groups in samples of {size}\n{table}\n{paragraphs(KEY_TO_GROUPS)}"
+    if properties := _properties(distortions, titles):
+        caption = (
+            f"Mean properties in samples of {size} (* is an error within 10%; a KS distance runs "
+            "from 0, the same, to 1)"
+        )
+        yield repr(Table(caption, properties))
 
 
 def sample_tables(properties: Table, advice: Sequence[str]) -> Iterator[str]:
@@ -122,24 +134,26 @@ def sample_tables(properties: Table, advice: Sequence[str]) -> Iterator[str]:
         yield paragraphs("Next time:", *(f"- {sentence}" for sentence in advice))
 
 
-def _at_main_fraction(rows: Sequence[Row]) -> list[Row]:
-    """The rows of the size that is nearest to the usual one."""
-    fractions = sorted({row["fraction"] for row in rows})
-    main = min(fractions, key=lambda fraction: abs(fraction - DEFAULT_FRACTION), default=None)
-    return [row for row in rows if row["fraction"] == main]
+def _usually_has_groups(row: Row) -> bool:
+    """A mean over the few samples that happen to have a group says little of their sampler."""
+    return row["no_group"] <= 0.5
 
 
 def _groups(row: Row) -> Row:
-    low, high = row["tau_shift_low"], row["tau_shift_high"]
-    shares = {"can show": "detectable", "found again": "recovered", "made by sampling": "made"}
+    usual = row if _usually_has_groups(row) else dict.fromkeys(row)
+    low, high = usual["tau_shift_low"], usual["tau_shift_high"]
     return {
         "sampler": row["sampler"],
         "links": _number(row["links_kept"], ".1%"),
+        "with a group": _number(1 - row["no_group"], ".0%"),
         "groups": _number(row["groups"], ",.1f"),
-        "mean τ": _number(row["tau"], ".3f"),
-        "shift [95% interval]": _number(row["tau_shift"], "+.3f")
-        + ("" if low is None else f" [{low:+.3f}, {high:+.3f}]"),
-    } | {title: _number(row[name], ".1%") for title, name in shares.items()}
+        "can show": _number(row["detectable"], ".1%"),
+        "found again": _number(row["recovered"], ".1%"),
+        "made": _number(usual["made"], ".1%"),
+        "mean τ": _number(usual["tau"], ".3f"),
+        "shift [95% interval]": _number(usual["tau_shift"], "+z.3f")
+        + ("" if low is None else f" [{low:+z.3f}, {high:+z.3f}]"),
+    }
 
 
 def _sizes(enough: Table) -> list[Row]:
@@ -147,12 +161,10 @@ def _sizes(enough: Table) -> list[Row]:
     for row in enough:
         if row["goal"] in GOALS and row["level"] in LEVELS:
             if row["fraction"] is None:
-                cell = (
-                    "never" if row["largest_tried"] == 1 else f"> {_percent(row['largest_tried'])}"
-                )
+                cell = f"not at {_percent(row['largest_tried'])}"
             else:
-                cell = "≤ " * _is_bound(row) + f"{row['fraction']:.0%}"
-            line = lines.setdefault(row["sampler"], {"sampler": row["sampler"]})
+                cell = "≤ " * (row["fraction"] == row["smallest_tried"]) + f"{row['fraction']:.0%}"
+            line = lines.setdefault(row["sampler"], {"sampler": _in_words(row["sampler"])})
             line[f"{row['level']:.0%} of {row['goal']}"] = cell
     return list(lines.values())
 
@@ -160,19 +172,17 @@ def _sizes(enough: Table) -> list[Row]:
 def _properties(rows: Sequence[Row], titles: Mapping[str, str]) -> list[Row]:
     lines: dict[str, Row] = {}
     for row in rows:
-        # The first column has no name, since any name might be a sampler's.
-        start = {"": titles[row["property"]], ORIGINAL: _value(row["original"])}
-        line = lines.setdefault(row["property"], start)
-        line[row["sampler"]] = _value(row["mean"]) + "*" * bool(row["close"])
+        if row["original"] is not None:
+            # The first column has no name, since any name might be a sampler's.
+            start = {"": titles[row["property"]], ORIGINAL: _value(row["original"])}
+            line = lines.setdefault(row["property"], start)
+            line[row["sampler"]] = _value(row["mean"]) + "*" * bool(row["close"])
     return list(lines.values())
 
 
-def _is_bound(row: Row) -> bool:
-    return row["fraction"] == row["smallest_tried"]
-
-
 def _in_words(sampler: str) -> str:
-    return f"{sampler} ({SAMPLERS[sampler].description})" if sampler in SAMPLERS else sampler
+    known = SAMPLERS.get(sampler.partition(":")[0])
+    return f"{sampler} ({known.description})" if known else sampler
 
 
 def _percent(fraction: float) -> str:
@@ -180,7 +190,7 @@ def _percent(fraction: float) -> str:
 
 
 def _value(value: float | None) -> str:
-    return f"{value:.3f}" if value is not None and abs(value) < 1 else format_cell(value)
+    return _number(value, "z.3f" if abs(value or 0) < 10 else "z,.1f")
 
 
 def _number(value: float | None, form: str) -> str:

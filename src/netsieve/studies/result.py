@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,7 @@ from netsieve.errors import InputError
 from netsieve.groups import KINDS, Groups
 from netsieve.network import Network
 from netsieve.results import Result, Row, Table, plain
+from netsieve.sampling import DEFAULT_FRACTION
 from netsieve.studies import curve, printing, summary, verdicts
 from netsieve.studies.distortions import CLOSE, FITTED, distortion_rows, fit_row
 from netsieve.studies.facts import (
@@ -121,6 +123,16 @@ class Study(Result):
     def fractions(self) -> tuple[float, ...]:
         """The shares of nodes sampled, ascending."""
         return tuple(sorted({fraction for _, fraction in self.cells}))
+
+    @property
+    def main_fraction(self) -> float | None:
+        """The fraction that is shown first: of those with most samplers, the nearest to 15%."""
+        samplers = Counter(fraction for _, fraction in self.cells)
+        return min(
+            self.fractions,
+            key=lambda one: (-samplers[one], abs(one - DEFAULT_FRACTION)),
+            default=None,
+        )
 
     @property
     def titles(self) -> dict[str, str]:
@@ -336,12 +348,18 @@ class Study(Result):
             f"{self.name}: {self.network.n_nodes:,} nodes, {self.network.n_links:,} links, "
             f"{len(self.replicates):,} samples, seed {self.settings.seed}."
         )
+        main = self.main_fraction
+        others = ", ".join(f"{100 * one:g}%" for one in self.fractions if one != main)
         return printing.paragraphs(
             title,
             self.note,
             printing.groups_sentence(self.verdicts, self.settings),
-            *printing.sampler_sentences(self.summary, self.enough),
-            printing.properties_sentence(self.distortions, self.titles),
+            *printing.sampler_sentences(
+                self.summary[1:].where(fraction=main), self.enough, self.network.n_nodes
+            ),
+            printing.properties_sentence(self.distortions.where(fraction=main), self.titles),
+            printing.control_sentence(self.control.summary) if self.control else None,
+            others and f"The tables and the report also have samples of {others}.",
         )
 
     def rows(self) -> list[Row]:
@@ -363,9 +381,12 @@ class Study(Result):
         return plain(about | tables | {"control": self.control})
 
     def __repr__(self) -> str:
-        tables = printing.study_tables(self.summary, self.enough, self.distortions, self.titles)
-        control = [self.control.headline()] if self.control else []
-        return "\n\n".join([self.headline(), *tables, *control])
+        if not self.replicates:
+            return self.headline()
+        rows = [self.summary[0], *self.summary[1:].where(fraction=self.main_fraction)]
+        distortions = self.distortions.where(fraction=self.main_fraction)
+        tables = printing.study_tables(rows, self.enough, distortions, self.titles)
+        return "\n\n".join([self.headline(), *tables])
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"

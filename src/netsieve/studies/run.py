@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -33,43 +34,42 @@ class Run:
 
     def study(self, name: str) -> Study:
         """The searches of the original come first, since every sample is compared with them."""
-        job, runner = self.job, self.runner
+        job, plan, runner = self.job, self.plan, self.runner
         if self.folder:
             _require_same_samplers(job, self.folder)
             _require_same_functions(job, self.folder)
             self.folder.add_samplers(job.samplers)
-        quiet = runner.relay(no_progress)
 
-        draws = self.plan.searches(job.settings)
+        draws = plan.searches(job.settings)
         threads = runner.threads and max(1, runner.threads // len(draws))
+        search = partial(units.measure_original, workers=threads)
+        searches = self._done("searches", search, draws, partial(runner.run_few, job), None)
 
-        def searching(missing: Sequence[Draw]) -> Iterator[Task]:
-            shared = runner.share(job)
-            return ((units.measure_original, shared, draw, threads, quiet) for draw in missing)
-
-        searches = self._done("searches", draws, searching, None)
         groups = searches[0].groups
-
-        def comparing(missing: Sequence[Draw | Climb]) -> Iterator[Task]:
-            shared = runner.share(Baseline(job, groups))
-            for key in missing:
-                unit = units.climb_ladder if isinstance(key, Climb) else units.measure_sample
-                yield unit, shared, key, quiet
-
-        against = fingerprint(groups.pairs)
-        replicates = self._done("samples", self.plan.draws(), comparing, against)
-        climbs = self.plan.climbs(job.network.graph.n_links) if groups.real.any() else []
-        ladders = self._done("sizes", climbs, comparing, against)
+        compare, against = (
+            partial(runner.run_many, Baseline(job, groups)),
+            fingerprint(groups.pairs),
+        )
+        replicates = self._done("samples", units.measure_sample, plan.draws(), compare, against)
+        climbs = plan.climbs(job.network.graph.n_links) if groups.real.any() else []
+        ladders = self._done("sizes", units.climb_ladder, climbs, compare, against)
         return Study.of(
             name, job.network, job.settings, searches + replicates, ladders, job.version
         )
 
-    def _done(self, stage: str, keys: Sequence[Any], tasks: Any, against: str | None) -> list[Any]:
-        """The result for each key: from the folder, or else from the `tasks` of those it lacks."""
+    def _done(
+        self,
+        stage: str,
+        unit: Callable[..., Measurement | Ladder],
+        keys: Sequence[Draw | Climb],
+        run: Callable[[Iterable[Task]], Iterator[Any]],
+        against: str | None,
+    ) -> list[Any]:
+        """The result for each key: from the folder, or else by running the `unit` of work."""
         done = self.folder.finished(keys, against) if self.folder else {}
         if missing := [key for key in keys if key not in done]:
             self.progress(stage, len(done), len(keys))
-            for result in self.runner.run(tasks(missing)):
+            for result in run((unit, key) for key in missing):
                 if self.folder:
                     self.folder.save(result, against)
                 done[result.climb if isinstance(result, Ladder) else result.draw] = result
@@ -100,7 +100,7 @@ def _require_same_functions(job: Job, folder: StudyFolder) -> None:
         return
     for original in folder.finished([WHOLE], None).values():
         baseline = Baseline(job, original.groups)
-        pairs = [(original, units.measure_original(job, WHOLE, None, no_progress))]
+        pairs = [(original, units.measure_original(job, WHOLE, no_progress))]
         pairs += [
             (example, units.measure_sample(baseline, example.draw, no_progress))
             for example in folder.examples(job.samplers)

@@ -1,85 +1,130 @@
-"""Where a study's tasks run: on this machine's threads, or on a Dask cluster."""
+"""Where a study's tasks run: on this machine's cores, or on a Dask cluster."""
 
 from __future__ import annotations
 
+import pickle
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import islice
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from netsieve.errors import InputError
+from netsieve.studies.processes import WorkerProcess
 from netsieve.workers import Progress, count_workers, no_progress
 
 if TYPE_CHECKING:
     from distributed import Client
 
-Task: TypeAlias = tuple[Callable[..., Any], *tuple[Any, ...]]
-"""A function and its arguments."""
+Task: TypeAlias = tuple[Callable[[Any, Any, Progress], Any], Any]
+"""A function, and the key that it is called with, between the shared value and a `Progress`."""
+
+TaskMap: TypeAlias = Callable[[Any, Iterable[Task]], Iterator[Any]]
+"""Starts tasks in order, on one large value that they share, and yields results as they arrive."""
 
 # Only so many tasks wait at a time, so that a long study takes no more memory than its results.
-WAITING_FOR_A_THREAD = 4
+WAITING_FOR_A_CORE = 4
 WAITING_FOR_A_CLUSTER = 2000
 
 RESUMING = "with a folder (-o), what was finished is saved, and the same command resumes"
 
 
 class Runner(NamedTuple):
-    """Somewhere to run tasks.
+    """Somewhere to run tasks: `run_few` for a few long ones, and `run_many` for many short ones.
 
-    `run` starts tasks in order, and yields their results as they arrive. `share` turns a large
-    value into the argument that tasks receive it by. `relay` turns the caller's `Progress` into
-    one that a task can call. `threads` is None on a cluster.
+    `threads` is None on a cluster.
     """
 
-    run: Callable[[Iterable[Task]], Iterator[Any]]
-    share: Callable[[Any], Any]
-    relay: Callable[[Progress], Progress]
+    run_few: TaskMap
+    run_many: TaskMap
     threads: int | None
 
 
-def open_runner(workers: int | None, client: Client | str | None) -> AbstractContextManager[Runner]:
-    """A runner on `workers` threads, or on the cluster of a Dask client or scheduler address."""
+def open_runner(
+    workers: int | None, client: Client | str | None, most_processes: int
+) -> AbstractContextManager[Runner]:
+    """A runner on `workers` cores, or on the cluster of a Dask client or scheduler address.
+
+    Up to `most_processes` of the cores get a process of their own, in place of a thread.
+    """
     if client is None:
-        return _threads(count_workers(workers))
+        cores = count_workers(workers)
+        return _this_machine(cores, min(most_processes, cores - 1) * WorkerProcess.can_start())
     if workers is not None:
         raise InputError("give either a number of workers or a Dask scheduler, not both")
     return _cluster(client)
 
 
 @contextmanager
-def _threads(count: int) -> Iterator[Runner]:
+def _this_machine(cores: int, n_processes: int) -> Iterator[Runner]:
     closing = threading.Event()
+    processes: list[WorkerProcess] = []
 
-    def relay(progress: Progress) -> Progress:
-        def report_or_stop(stage: str, done: int, total: int | None) -> None:
-            if closing.is_set():
-                raise CancelledError
-            progress(stage, done, total)
+    def stop_if_closing(stage: str, done: int, total: int | None) -> None:
+        if closing.is_set():
+            raise CancelledError
 
-        return report_or_stop
+    def run(
+        places: list[WorkerProcess | None], shared: Any, tasks: Iterable[Task]
+    ) -> Iterator[Any]:
+        """Each task takes a free one of the `places`: a process, or None for a thread."""
+        free: SimpleQueue[WorkerProcess | None] = SimpleQueue()
+        for place in places:
+            free.put(place)
+        pickled = _pickled(shared) if any(places) else b""
 
-    def run(tasks: Iterable[Task]) -> Iterator[Any]:
-        finished: SimpleQueue[Future[Any]] = SimpleQueue()
-        waiting = 0
-        for task in tasks:
-            executor.submit(*task).add_done_callback(finished.put)
-            waiting += 1
-            if waiting > WAITING_FOR_A_THREAD * count:
-                waiting -= 1
-                yield finished.get().result()
-        for _ in range(waiting):
+        def do(function: Any, key: Any) -> Any:
+            process = free.get()
+            try:
+                stop_if_closing("", 0, None)
+                result = process and pickled and process.call(function, pickled, key)
+                return result or function(shared, key, stop_if_closing)
+            finally:
+                free.put(process)
+
+        executor = ThreadPoolExecutor(len(places))
+        stack.callback(executor.shutdown, cancel_futures=True)
+        yield from _as_finished(
+            partial(executor.submit, do), tasks, WAITING_FOR_A_CORE * len(places)
+        )
+
+    with ExitStack() as stack:
+        try:
+            with suppress(OSError):
+                processes.extend(WorkerProcess() for _ in range(n_processes))
+            threads: list[WorkerProcess | None] = [None] * cores
+            mixed = [*2 * processes, *threads[len(processes) :]]
+            yield Runner(partial(run, threads), partial(run, mixed), cores)
+        finally:
+            closing.set()
+            for process in processes:
+                process.stop()
+
+
+def _pickled(value: Any) -> bytes:
+    """Nothing, if the network has labels that cannot be sent."""
+    with suppress(pickle.PicklingError, TypeError, AttributeError):
+        return pickle.dumps(value)
+    return b""
+
+
+def _as_finished(
+    submit: Callable[..., Future[Any]], tasks: Iterable[Task], most: int
+) -> Iterator[Any]:
+    finished: SimpleQueue[Future[Any]] = SimpleQueue()
+    waiting = 0
+    for task in tasks:
+        submit(*task).add_done_callback(finished.put)
+        waiting += 1
+        if waiting > most:
+            waiting -= 1
             yield finished.get().result()
-
-    executor = ThreadPoolExecutor(count)
-    try:
-        yield Runner(run, _same, relay, count)
-    finally:
-        closing.set()
-        executor.shutdown(cancel_futures=True)
+    for _ in range(waiting):
+        yield finished.get().result()
 
 
 @contextmanager
@@ -107,10 +152,11 @@ def _cluster(client: Client | str) -> Iterator[Runner]:
                 return cluster.submit(_same, value, pure=False)
 
         # Not Dask's own Executor, which keeps no order and trips over a result lost in transit.
-        def run(tasks: Iterable[Task]) -> Iterator[Any]:
+        def run(value: Any, tasks: Iterable[Task]) -> Iterator[Any]:
+            shared = share(value)
             futures = (
-                cluster.submit(*task, pure=False, priority=-place)
-                for place, task in enumerate(tasks)
+                cluster.submit(function, shared, key, no_progress, pure=False, priority=-place)
+                for place, (function, key) in enumerate(tasks)
             )
             arrivals = distributed.as_completed(loop=cluster.loop)
             stack.callback(lambda: cluster.scheduler and cluster.cancel(list(arrivals.futures)))
@@ -121,7 +167,7 @@ def _cluster(client: Client | str) -> Iterator[Runner]:
                     future.release()
                     arrivals.update(list(islice(futures, 1)))
 
-        yield Runner(run, share, lambda progress: no_progress, None)
+        yield Runner(run, run, None)
 
 
 @contextmanager

@@ -37,8 +37,7 @@ def seen_in(sample: Sample, groups: Pairs, settings: Settings) -> Flags:
 
 def judge_of(network: Network, settings: Settings) -> Judge:
     """The test of groups in `network`, as `extract_groups` applies it under these settings."""
-    keep_degrees = settings.null != "random" or settings.protocol == "published"
-    return Judge(network, **settings.link_options(), keep_degrees=keep_degrees)
+    return Judge(network, **settings.link_options(), keep_degrees=settings.keeps_degrees)
 
 
 @kernel
