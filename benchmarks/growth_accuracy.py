@@ -112,7 +112,7 @@ def score_forecasts(name, logs, reach=1.0):
             past = ns.Network(np.arange(pairs.max() + 1), record)
             truth = len(np.unique(pairs[: known + ahead])) - len(np.unique(pairs[:known]))
             options = {"draws": 1000, "rng": seed, "workers": 1}
-            chosen = growth.forecast_nodes(past, ahead, method="auto", **options)
+            chosen = growth.forecast_nodes(past, ahead, **options)
             model = growth.forecast_nodes(past, ahead, method="model", **options)
             rows.append((truth, chosen, model))
     methods = Counter("withheld" if chosen.withheld else chosen.method for _, chosen, _ in rows)
@@ -154,7 +154,7 @@ def merged(samples=5):
             seen = rng.permutation(links)[: int(share * len(links))]
             truth = len(np.unique(links)) - len(np.unique(seen))
             ask = partial(growth.forecast_nodes, seen, len(links) - len(seen), draws=500, rng=rng)
-            ahead = ask(method="auto", workers=1)
+            ahead = ask(workers=1)
             hits += covers(ahead.interval, truth)
             model_hits += covers(ask(method="model").interval, truth)
             errors += [] if ahead.withheld else [abs(ahead.new_nodes / truth - 1)]

@@ -26,7 +26,7 @@ def test_no_point_of_a_grid_beats_the_maximum(degrees):
     points = [(a, x - a) for a in np.linspace(0, 0.99, 15) for x in np.geomspace(0.01, 1e3, 15)]
     points += [(-a, a * k) for a in np.geomspace(0.01, 1e4, 20) for k in (n, n + 1, n + 3, 3 * n)]
     assert max(likelihood(*point) for point in points) <= fit.log_likelihood + 1e-6
-    if not math.isfinite(fit.alpha):
+    if math.isnan(fit.alpha):
         return
     assert fit.alpha_interval[0] <= fit.alpha <= fit.alpha_interval[1]
     assert ns.growth_log_likelihood(*fit.parameters, degrees) == fit.log_likelihood
@@ -84,7 +84,7 @@ def test_finite_population_and_its_limit():
     assert "no exponent between 1 and 2" in fit.headline()
     even = ns.fit_growth([10, 11, 12, 11, 11, 9])
     assert (even.regime, even.population, even.alpha_interval) == ("finite population", 6, None)
-    assert not math.isfinite(even.alpha)
+    assert math.isnan(even.alpha)
     for fit in even, ns.fit_growth([1, 2, 4, 9, 9, 9]):
         assert not any(word in repr(fit) for word in ("inf", "∞", "nan"))
     assert "α has no estimate" in json.loads(json.dumps(even.to_dict(), allow_nan=False))["summary"]

@@ -12,7 +12,7 @@ from netsieve.growth.history import History, compare_with_shuffles, history_of
 from netsieve.growth.observed import observe
 from netsieve.tails.histogram import Histogram
 
-QUICK = {"method": "auto", "simulations": 19, "draws": 500, "rng": 1}
+QUICK = {"simulations": 19, "draws": 500, "rng": 1}
 
 
 def network(pairs, **values):

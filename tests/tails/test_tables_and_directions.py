@@ -12,7 +12,7 @@ import polars as pl
 import pytest
 
 import netsieve as ns
-from netsieve.tails import as_histogram
+from netsieve import as_histogram
 
 FILE = Path(__file__).with_name("degree_histogram.csv")
 TABLE = np.loadtxt(FILE, int, delimiter=",", skiprows=1)

@@ -117,9 +117,7 @@ def fit(
         if simulations:
             testing["simulations"] = simulations
         if forecast is not None:
-            results["forecast"] = growth.forecast_nodes(
-                data, forecast, method="auto", level=level, **testing
-            )
+            results["forecast"] = growth.forecast_nodes(data, forecast, level=level, **testing)
             results["check"] = results["forecast"].check
         elif results["growth"] and simulations:
             results["check"] = growth.check_growth(data, **testing)

@@ -105,8 +105,8 @@ def fit_growth(
         }
     at_limit = method == "mle" and likelihood.peak[0] == LEAST_S
     return GrowthFit(
-        alpha=-math.inf if at_limit else alpha,
-        theta=math.inf if at_limit else theta,
+        alpha=math.nan if at_limit else alpha,
+        theta=math.nan if at_limit else theta,
         alpha_interval=None if at_limit else alpha_interval,
         theta_interval=None if at_limit else theta_interval,
         level=level,

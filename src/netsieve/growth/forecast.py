@@ -111,7 +111,7 @@ def forecast_nodes(
     data: Data,
     n_interactions: int,
     *,
-    method: str = "model",
+    method: str = "auto",
     ordered: bool | None = None,
     size: int | None = None,
     casts: bool = False,
