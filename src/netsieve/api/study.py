@@ -13,6 +13,7 @@ from netsieve.errors import InputError
 from netsieve.io import as_network, check_output, input_path
 from netsieve.sampling import DEFAULT_FRACTION
 from netsieve.streams import RngLike, seed_from
+from netsieve.studies.collected import CollectedSample
 from netsieve.studies.export import OUTPUTS, REPORT, write_tables
 from netsieve.studies.facts import Settings
 from netsieve.studies.finders import FinderFunction
@@ -143,45 +144,49 @@ def study(
     """
     path = None if folder is None else Path(folder).expanduser()
     check_output(path, folder=True)
-    plan = Plan.checked(
-        samplers, DEFAULT_FRACTION if fractions is None else fractions, realizations, curve
+    sizes = DEFAULT_FRACTION if fractions is None else fractions
+    plan = Plan.checked(samplers, sizes, realizations, curve)
+    seed = seed_from(stored_seed(path) if rng is None and path else rng)
+    settings = Settings(
+        seed, protocol, null, max_groups, refine, effort, use_direction, use_weights
     )
+
     known = {"n_nodes": n_nodes, "degrees": degrees, "visits": visits}
-    design = None
     if sampled_by is not None:
         if control or tuple(plan.samplers) != PAPER_SAMPLERS or plan.fractions[1:]:
             raise InputError(
                 "sampled_by studies the one sample that you hold, so it takes no samplers, "
                 "no control and at most one fraction"
             )
-        from netsieve.studies import collected
-
         drawn = None if fractions is None else plan.fractions[0]
-        design = collected.stated_design(network, sampled_by, fraction=drawn, **known)
-        network, plan = design.network, plan.without_samples()
+        collected = CollectedSample.of(
+            network, sampled_by, known | {"fraction": drawn}, track, seed
+        )
+        network, plan, track = collected.design.network, plan.without_samples(), ()
+        settings = replace(settings, sampled_by=collected.estimates.sampler)
     elif stated := [fact for fact, value in known.items() if value is not None]:
         raise InputError(
             f"{stated[0]} describes a sample that you collected; name its sampler in sampled_by"
         )
     elif network is None:
         network, name = planted_network(rng=1), name or "planted network"
-    network = as_network(network)
-    source = input_path(network)
-    name = name or (source.name if source else "network")
-    for output in OUTPUTS if path else ():
-        check_output(Path(path or "", output), inputs=[source])
 
-    seed = seed_from(stored_seed(path) if rng is None and path else rng)
-    search = protocol, null, max_groups, refine, effort, use_direction, use_weights
-    settings = Settings(seed, *search, sampled_by=design and str(design.spec))
-    job = Job.checked(network, plan, settings, finder, groups, properties, track)
+    job = Job.checked(as_network(network), plan, settings, finder, groups, properties, track)
     twin = job.control() if control else None
+    source = input_path(job.network)
+    name = name or (source.name if source else "network")
+    if path:
+        for output in OUTPUTS:
+            check_output(path / output, inputs=[source])
 
     with ExitStack() as locks:
 
         def claim(job: Job, title: str, part: str = "") -> StudyFolder | None:
-            claimed = path and StudyFolder.claimed(path / part, job.network, title, job.settings)
-            return claimed and locks.enter_context(claimed)
+            if path is None:
+                return None
+            return locks.enter_context(
+                StudyFolder.claimed(path / part, job.network, title, job.settings)
+            )
 
         def of_control(stage: str, done: int, total: int | None) -> None:
             progress(f"{stage} (control)", done, total)
@@ -191,12 +196,10 @@ def study(
             result: Any = Run(job, plan, runner, own, progress).study(name)
             if twin:
                 title = f"{name}, rewired"
-                rewired = Run(twin, plan, runner, claim(twin, title, CONTROL), of_control).study(
-                    title
-                )
-                result = replace(result, control=rewired)
-        if design:
-            result = SampleStudy(result, collected.findings_of(design, result))
+                run = Run(twin, plan, runner, claim(twin, title, CONTROL), of_control)
+                result = replace(result, control=run.study(title))
+        if sampled_by is not None:
+            result = SampleStudy(result, collected.findings(result))
         if own:
             _write_outputs(result, own)
     return result

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from netsieve.cli.collected import DegreesFile, Population, VisitsFile, read_design
 from netsieve.cli.reading import (
     OptionalNetworkFile,
     Reading,
@@ -74,6 +75,16 @@ def study(
     control: Annotated[
         bool, typer.Option("--control", help="Repeat the study on a rewiring with equal degrees.")
     ] = False,
+    sampled_by: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SAMPLER",
+            help="FILE is one sample, drawn this way. Tell what it says of its original.",
+        ),
+    ] = None,
+    nodes: Population = None,
+    degrees: DegreesFile = None,
+    visits: VisitsFile = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")
     ] = None,
@@ -92,8 +103,21 @@ def study(
 
     check_output(output, folder=True)
     shares = None if fractions is None else _numbers(fractions)
-    network = None if file is None else reading.network(file)
-    if network is not None:
+    network = design = None
+    if sampled_by is not None:
+        if file is None:
+            raise InputError("--sampled-by needs the FILE that holds the sample")
+        facts = {"nodes": nodes, "degrees": degrees, "visits": visits}
+        design = read_design(file, reading, sampled_by, fraction=shares and shares[0], **facts)
+        network = design.network
+    elif nodes or degrees or visits:
+        raise InputError(
+            "--nodes, --degrees and --visits describe a sample; name its sampler with --sampled-by"
+        )
+    elif file is not None:
+        network = reading.network(file)
+    # A survey's links run from recruiter to recruit, which no option could use.
+    if network is not None and not isinstance(network, netsieve.Survey):
         tell_ignored(network, use_direction=use_direction, use_weights=use_weights)
     try:
         with progress_bars() as progress:
@@ -115,7 +139,9 @@ def study(
                 properties=properties,
                 track=track,
                 control=control,
+                sampled_by=design,
                 folder=output,
+                name=file.name if file else None,
                 workers=workers,
                 client=scheduler,
                 rng=seed,

@@ -212,6 +212,11 @@ def measure_original(
     return Measurement(draw, nodes, network.graph.n_links, groups, properties, names=names)
 
 
+def search_again(baseline: Baseline, draw: Draw, progress: Progress) -> Measurement:
+    """Search the original from another seed."""
+    return measure_original(baseline.job, draw, progress, workers=1)
+
+
 def measure_sample(baseline: Baseline, draw: Draw, progress: Progress) -> Measurement:
     """Draw one sample, find its groups and properties, and compare it with the original."""
     job = baseline.job

@@ -75,10 +75,12 @@ class Plan:
                 f"{MAX_SAMPLED_NODES:,}; ask for fewer realizations"
             )
 
-    def searches(self, settings: Settings) -> list[Draw]:
-        """The searches of the original. Groups that were given are the same every time."""
+    def repeats(self, settings: Settings) -> list[Draw]:
+        """The further searches of the original. Groups that were given are the same every time."""
         repeats = np.clip(self.realizations // REALIZATIONS_A_REPEAT, FEWEST_REPEATS, MOST_REPEATS)
-        return [WHOLE._replace(realization=i) for i in range(1 if settings.given else 1 + repeats)]
+        return [
+            WHOLE._replace(realization=i) for i in range(1, 1 if settings.given else 1 + repeats)
+        ]
 
     def draws(self) -> list[Draw]:
         """Realization by realization, so that a study that is stopped early is balanced."""

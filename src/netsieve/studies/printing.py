@@ -28,7 +28,7 @@ def paragraphs(*texts: str | None) -> str:
 def groups_sentence(verdicts: Table, settings: Settings) -> str:
     """How many groups there are, how many of them are real, and how many are firm."""
     if not verdicts:
-        return "It has no groups that chance could not give."
+        return "It shows no group that chance could not give."
     count = f"{len(verdicts):,} group{'s' * (len(verdicts) > 1)}"
     source = "You gave" if settings.given else f"{settings.finder or 'The search'} found"
     tally = Counter(verdicts["verdict"])
@@ -122,7 +122,7 @@ def sample_tables(properties: Table, advice: Sequence[str]) -> Iterator[str]:
         if row["estimate"] is not None
     ]
     uncorrected = [
-        {"": row["title"], "sample": _value(row["sample"]), "which is": row["bias"] or UNDEFINED}
+        {"": row["title"], "sample": _value(row["sample"]), "which is": row["bias"]}
         for row in properties
         if row["estimate"] is None
     ]
@@ -190,7 +190,8 @@ def _percent(fraction: float) -> str:
 
 
 def _value(value: float | None) -> str:
-    return _number(value, "z.3f" if abs(value or 0) < 10 else "z,.1f")
+    size = abs(value or 0)
+    return _number(value, "z.3f" if size < 10 else "z.1f" if size < 1000 else ",.0f")
 
 
 def _number(value: float | None, form: str) -> str:

@@ -2,24 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from netsieve.errors import InputError
 from netsieve.studies import job as units
-from netsieve.studies.facts import WHOLE, Climb, Draw, Ladder, Measurement
+from netsieve.studies.facts import ORIGINAL, WHOLE, Climb, Draw, Ladder, Measurement
 from netsieve.studies.folder import StudyFolder
 from netsieve.studies.functions import digest
 from netsieve.studies.job import Baseline, Job
 from netsieve.studies.packed import fingerprint
 from netsieve.studies.plan import Plan
 from netsieve.studies.result import Study
-from netsieve.studies.runners import Runner, Task
+from netsieve.studies.runners import Runner, TaskMap
 from netsieve.workers import Progress, no_progress
+
+
+class Stage(NamedTuple):
+    """A `unit` of work for each of `keys`. `against` names the groups that it compares with."""
+
+    title: str
+    unit: Callable[..., Measurement | Ladder]
+    keys: Sequence[Draw | Climb]
+    against: str | None = None
 
 
 @dataclass(frozen=True)
@@ -33,48 +43,46 @@ class Run:
     progress: Progress
 
     def study(self, name: str) -> Study:
-        """The searches of the original come first, since every sample is compared with them."""
+        """The first search of the original comes first, since all else is compared with it."""
         job, plan, runner = self.job, self.plan, self.runner
         if self.folder:
             _require_same_samplers(job, self.folder)
             _require_same_functions(job, self.folder)
             self.folder.add_samplers(job.samplers)
+        self.progress(ORIGINAL, 0, 1)
+        search = partial(units.measure_original, workers=runner.threads)
+        (original,) = self._done(runner.run_one, job, [Stage(ORIGINAL, search, [WHOLE])])[0]
 
-        draws = plan.searches(job.settings)
-        threads = runner.threads and max(1, runner.threads // len(draws))
-        search = partial(units.measure_original, workers=threads)
-        searches = self._done("searches", search, draws, partial(runner.run_few, job), None)
-
-        groups = searches[0].groups
-        compare, against = (
-            partial(runner.run_many, Baseline(job, groups)),
-            fingerprint(groups.pairs),
-        )
-        replicates = self._done("samples", units.measure_sample, plan.draws(), compare, against)
+        groups = original.groups
         climbs = plan.climbs(job.network.graph.n_links) if groups.real.any() else []
-        ladders = self._done("sizes", units.climb_ladder, climbs, compare, against)
-        return Study.of(
-            name, job.network, job.settings, searches + replicates, ladders, job.version
-        )
+        against = fingerprint(groups.pairs)
+        stages = [
+            Stage("searches", units.search_again, plan.repeats(job.settings)),
+            Stage("samples", units.measure_sample, plan.draws(), against),
+            Stage("sizes", units.climb_ladder, climbs, against),
+        ]
+        repeats, replicates, ladders = self._done(runner.run_many, Baseline(job, groups), stages)
+        measured = [original, *repeats, *replicates]
+        return Study.of(name, job.network, job.settings, measured, ladders, job.version)
 
-    def _done(
-        self,
-        stage: str,
-        unit: Callable[..., Measurement | Ladder],
-        keys: Sequence[Draw | Climb],
-        run: Callable[[Iterable[Task]], Iterator[Any]],
-        against: str | None,
-    ) -> list[Any]:
-        """The result for each key: from the folder, or else by running the `unit` of work."""
-        done = self.folder.finished(keys, against) if self.folder else {}
-        if missing := [key for key in keys if key not in done]:
-            self.progress(stage, len(done), len(keys))
-            for result in run((unit, key) for key in missing):
-                if self.folder:
-                    self.folder.save(result, against)
-                done[result.climb if isinstance(result, Ladder) else result.draw] = result
-                self.progress(stage, len(done), len(keys))
-        return [done[key] for key in keys]
+    def _done(self, run: TaskMap, shared: Any, stages: Sequence[Stage]) -> list[list[Any]]:
+        """Each stage's results, from the folder or else computed. No stage waits for another."""
+        done: dict[Draw | Climb, Any] = {}
+        if self.folder:
+            for stage in stages:
+                done |= self.folder.finished(stage.keys, stage.against)
+        missing = {key: stage for stage in stages for key in stage.keys if key not in done}
+        left = Counter(stage.title for stage in missing.values())
+        tasks = ((stage.unit, key) for key, stage in missing.items())
+        for result in run(shared, tasks) if missing else ():
+            key = result.climb if isinstance(result, Ladder) else result.draw
+            title, _, keys, against = missing[key]
+            if self.folder:
+                self.folder.save(result, against)
+            done[key] = result
+            left[title] -= 1
+            self.progress(title, len(keys) - left[title], len(keys))
+        return [[done[key] for key in stage.keys] for stage in stages]
 
 
 def _require_same_samplers(job: Job, folder: StudyFolder) -> None:

@@ -34,12 +34,12 @@ RESUMING = "with a folder (-o), what was finished is saved, and the same command
 
 
 class Runner(NamedTuple):
-    """Somewhere to run tasks: `run_few` for a few long ones, and `run_many` for many short ones.
+    """Somewhere to run tasks: `run_one` for one long one, and `run_many` for many short ones.
 
     `threads` is None on a cluster.
     """
 
-    run_few: TaskMap
+    run_one: TaskMap
     run_many: TaskMap
     threads: int | None
 
@@ -96,9 +96,9 @@ def _this_machine(cores: int, n_processes: int) -> Iterator[Runner]:
         try:
             with suppress(OSError):
                 processes.extend(WorkerProcess() for _ in range(n_processes))
-            threads: list[WorkerProcess | None] = [None] * cores
-            mixed = [*2 * processes, *threads[len(processes) :]]
-            yield Runner(partial(run, threads), partial(run, mixed), cores)
+            # A process is listed twice, so that its next task is already waiting.
+            mixed = [*2 * processes, *[None] * (cores - len(processes))]
+            yield Runner(partial(run, [None]), partial(run, mixed), cores)
         finally:
             closing.set()
             for process in processes:
