@@ -204,7 +204,7 @@ def test_other_processes_give_the_same_result_even_if_they_die(killed, monkeypat
     answers, call = [], WorkerProcess.call
 
     def spy(process, *task):
-        if killed and answers:
+        if killed:
             process._process.kill()
         answers.append(call(process, *task))
         return answers[-1]
@@ -212,8 +212,7 @@ def test_other_processes_give_the_same_result_even_if_they_die(killed, monkeypat
     monkeypatch.setattr(job, "SAMPLES_A_PROCESS", 1)
     monkeypatch.setattr(WorkerProcess, "call", spy)
     assert facts(ns.study(**SMALL, workers=2)) == facts(ns.study(**SMALL, workers=1))
-    assert any(answers)
-    assert all(answers) != killed
+    assert {answer is None for answer in answers} == {killed}
 
 
 def test_a_replicate_does_not_depend_on_the_rest_of_the_study():

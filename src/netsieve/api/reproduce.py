@@ -120,7 +120,7 @@ def reproduce(
             )
 
     by_search = {search: _studies(root.parent / search) for search in SEARCHES}
-    figures = (_joined(root, names) for names in (growth_paper.PUBLISHED, [SIMULATIONS]))
+    figures = _joined(root, growth_paper.PUBLISHED), _joined(root, [SIMULATIONS])
     result = Reproduction(protocol, by_search[protocol], *figures, by_search)
     for name, table in result.tables.items():
         write_table(table.rows(), root / f"{name}.csv")

@@ -158,10 +158,9 @@ def study(
                 "sampled_by studies the one sample that you hold, so it takes no samplers, "
                 "no control and at most one fraction"
             )
-        drawn = None if fractions is None else plan.fractions[0]
-        collected = CollectedSample.of(
-            network, sampled_by, known | {"fraction": drawn}, track, seed
-        )
+        known |= {"fraction": None if fractions is None else plan.fractions[0]}
+        known |= {"use_direction": use_direction or None, "use_weights": use_weights}
+        collected = CollectedSample.of(network, sampled_by, known, track, seed)
         network, plan, track = collected.design.network, plan.without_samples(), ()
         settings = replace(settings, sampled_by=collected.estimates.sampler)
     elif stated := [fact for fact, value in known.items() if value is not None]:

@@ -99,6 +99,7 @@ def study(
     resumes a study that was stopped.
     """
     import netsieve
+    from netsieve.estimates import Survey
     from netsieve.io import check_output
 
     check_output(output, folder=True)
@@ -107,8 +108,17 @@ def study(
     if sampled_by is not None:
         if file is None:
             raise InputError("--sampled-by needs the FILE that holds the sample")
-        facts = {"nodes": nodes, "degrees": degrees, "visits": visits}
-        design = read_design(file, reading, sampled_by, fraction=shares and shares[0], **facts)
+        design = read_design(
+            file,
+            reading,
+            sampled_by,
+            nodes=nodes,
+            fraction=shares[0] if shares else None,
+            degrees=degrees,
+            visits=visits,
+            use_direction=use_direction or None,
+            use_weights=use_weights,
+        )
         network = design.network
     elif nodes or degrees or visits:
         raise InputError(
@@ -117,7 +127,7 @@ def study(
     elif file is not None:
         network = reading.network(file)
     # A survey's links run from recruiter to recruit, which no option could use.
-    if network is not None and not isinstance(network, netsieve.Survey):
+    if network is not None and not isinstance(network, Survey):
         tell_ignored(network, use_direction=use_direction, use_weights=use_weights)
     try:
         with progress_bars() as progress:

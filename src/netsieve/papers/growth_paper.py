@@ -8,11 +8,11 @@ from netsieve.compiled import Counts
 from netsieve.errors import require_choice
 from netsieve.growth import fit_growth, simulate_growth
 from netsieve.growth.fit import theta_from_equation_2
-from netsieve.growth.observed import count_ends
 from netsieve.network import Network
 from netsieve.results import Row, plain
 from netsieve.streams import RngLike, seed_from, stream
 from netsieve.tails import fit_tail
+from netsieve.tails.degrees import count_ends
 
 PUBLISHED = {
     "actors": (0.75, 1.14),

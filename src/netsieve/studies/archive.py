@@ -58,7 +58,7 @@ def fingerprint(arrays: Arrays) -> str:
 def result_arrays(result: Measurement | Ladder, against: str | None) -> Arrays:
     """What is stored of a result. `against` names the groups that it was compared with."""
     if isinstance(result, Ladder):
-        about = {"climb": result.climb._asdict(), "against": against}
+        about: dict[str, Any] = {"climb": result.climb._asdict(), "against": against}
         arrays = {name: getattr(result, name) for name in ("fractions", "n_nodes", "seen")}
         return arrays | {"about": _as_bytes(about)}
     groups = result.groups

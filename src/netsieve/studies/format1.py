@@ -46,7 +46,7 @@ LEVEL = 0.05
 
 def settings_of(stored: dict[str, Any]) -> Settings:
     """The settings in a manifest of format 1."""
-    return Settings(**stored | {"properties": PROPERTIES if stored["properties"] else ()})
+    return replace(Settings(**stored), properties=PROPERTIES if stored["properties"] else ())
 
 
 def packed_groups(arrays: dict[str, Any], about: dict[str, Any]) -> PackedGroups:

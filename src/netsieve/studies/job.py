@@ -154,8 +154,10 @@ class Job:
             return self.assess(network, pairs, f"{settings.finder} found no more")
         # The first search takes the study's own seed, so that `extract_groups` agrees with it.
         seed = settings.seed if draw == WHOLE else rng
-        options = settings.extraction() | {"workers": workers, "progress": progress}
-        return PackedGroups.pack(extract_groups(network, rng=seed, **options))
+        found = extract_groups(
+            network, workers=workers, rng=seed, progress=progress, **settings.extraction()
+        )
+        return PackedGroups.pack(found)
 
     def assess(
         self, network: Network, pairs: Pairs, stopped: str = "these were given"

@@ -6,7 +6,7 @@ sets overlap whatever they hold, so "most" always means halfway from chance to a
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -29,26 +29,26 @@ class SharedNodes(NamedTuple):
 
     new: Nodes
     old: Nodes
-    count: Floats
+    common: Floats
     new_size: Floats
     old_size: Floats
     total: float
 
     def jaccard(self) -> Floats:
-        return self.count / (self.new_size + self.old_size - self.count)
+        return self.common / (self.new_size + self.old_size - self.common)
 
     def alike(self) -> Flags:
         """Whether the two share most of the nodes that either has."""
-        by_chance = self._replace(count=self.new_size * self.old_size / self.total)
+        by_chance = self._replace(common=self.new_size * self.old_size / self.total)
         return is_most(self.jaccard(), by_chance.jaccard())
 
     def within(self) -> Flags:
         """Whether most of the new group lies in the old."""
-        return is_most(self.count / self.new_size, self.old_size / self.total)
+        return is_most(self.common / self.new_size, self.old_size / self.total)
 
     def around(self) -> Flags:
         """Whether most of the old group lies in the new."""
-        return is_most(self.count / self.old_size, self.new_size / self.total)
+        return is_most(self.common / self.old_size, self.new_size / self.total)
 
     def best_first(self, wanted: Flags) -> Counts:
         """The places of the wanted pairs, by falling Jaccard index."""
@@ -78,13 +78,13 @@ class Matcher:
         self.n_nodes, self.real = n_nodes, groups.real
         self.members = groups.membership(n_nodes)
         self.groups_of_node = self.members.T.tocsr()
-        self._in_real_group = self.groups_of_node @ self.real > 0
+        self._in_real_group = _totals(self.groups_of_node, self.real.astype(float)) > 0
 
     def shared(self, found: csr_array[np.int32], weights: Floats) -> SharedNodes:
         """What the rows of `found` share with the original's groups, each node at its weight."""
         counts = _weighted(found, weights) @ self.groups_of_node
         new = np.repeat(np.arange(found.shape[0], dtype=np.int32), np.diff(counts.indptr))
-        sizes = (found @ weights)[new], (self.members @ weights)[counts.indices]
+        sizes = _totals(found, weights)[new], _totals(self.members, weights)[counts.indices]
         return SharedNodes(new, counts.indices, counts.data, *sizes, weights.sum())
 
     def agreement(self, other: PackedGroups) -> Floats:
@@ -111,14 +111,14 @@ class Matcher:
         def any_of(pairs: Flags) -> Flags:
             return np.bincount(shared.new[pairs & of_real], minlength=len(found)) > 0
 
-        in_real_groups = members @ (self._in_real_group * degrees)
+        in_real_groups = _totals(members, self._in_real_group * degrees)
         supported = support >= REAL_EVIDENCE
         rules = [
             (~found.real, GroupOrigin.CHANCE),
             (merged, GroupOrigin.MERGER),
             (any_of(alike), GroupOrigin.SAME),
             (any_of(shared.within()), GroupOrigin.PIECE),
-            (supported & (2 * in_real_groups > members @ degrees), GroupOrigin.MERGER),
+            (supported & (2 * in_real_groups > _totals(members, degrees)), GroupOrigin.MERGER),
             (supported, GroupOrigin.MISSED),
         ]
         origin = np.select(
@@ -140,13 +140,11 @@ class Matcher:
         n_found, pairs = found.shape[0], (shared.new[swallowed], shared.old[swallowed])
         sources = csr_array((np.ones(len(pairs[0]), np.int32), pairs), (n_found, len(self.real)))
         union = (sources @ self.members).sign()
-        together, by_chance = (
-            union.multiply(found) @ weights,
-            union @ weights / max(shared.total, 1),
-        )
-        return is_most(together / (found @ weights).clip(1), by_chance) & (
-            _largest(shared.count[swallowed], pairs[0], n_found) < DOMINANT * together
-        )
+        together = _totals(union.multiply(found), weights)
+        share = together / _totals(found, weights).clip(1)
+        by_chance = _totals(union, weights) / max(shared.total, 1)
+        largest = _largest(shared.common[swallowed], pairs[0], n_found)
+        return is_most(share, by_chance) & (largest < DOMINANT * together)
 
     def overlap_rows(self) -> list[Row]:
         """The pairs of groups in which one shares at least half of its nodes with a larger one."""
@@ -169,6 +167,11 @@ def _largest(values: Floats, owners: Nodes, n_owners: int) -> Floats:
     largest = np.zeros(n_owners)
     np.maximum.at(largest, owners, values)
     return largest
+
+
+def _totals(sets: Any, weights: Floats) -> Floats:
+    """The weight of the nodes in each row of a sparse matrix."""
+    return sets @ weights
 
 
 def _weighted(sets: csr_array[np.int32], weights: Floats) -> csr_array[np.float64]:

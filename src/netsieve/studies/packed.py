@@ -27,6 +27,8 @@ RECORD = np.dtype(
         ("parent", "<i4"),
     ]
 )
+MAY_BE_NONE = ("threshold", "evidence_in_parent")
+OF_GROUP = ("n_nodes", "links_removed", "evidence", "in_remainder", *MAY_BE_NONE)
 
 
 class Provenance(NamedTuple):
@@ -70,25 +72,13 @@ class PackedGroups:
         located = (self.located or self)._as_pairs(network)
         odds = None if self.log_odds is None else np.split(self.log_odds, self.pairs.offsets[1:-1])
         groups: list[Group] = []
-        for place, (pair, row) in enumerate(
-            zip(self._as_pairs(network), self._rows(), strict=True)
-        ):
-            group = Group(
-                **vars(pair),
-                **{
-                    name: row[name]
-                    for name in ("n_nodes", "links_removed", "evidence", "in_remainder")
-                },
-                **{
-                    name: None if np.isnan(row[name]) else row[name]
-                    for name in ("threshold", "evidence_in_parent")
-                },
-                located=located[place],
-                parent=groups[row["parent"]] if row["parent"] >= 0 else None,
-                number=place + 1,
-                log_odds=odds and odds[place],
-            )
-            groups.append(group)
+        pairs = self._as_pairs(network)
+        for place, row in enumerate(self._rows()):
+            fields = vars(pairs[place]) | {name: row[name] for name in OF_GROUP}
+            fields |= {name: None for name in MAY_BE_NONE if np.isnan(row[name])}
+            fields["parent"] = groups[row["parent"]] if row["parent"] >= 0 else None
+            fields["log_odds"] = None if odds is None else odds[place]
+            groups.append(Group(**fields, located=located[place], number=place + 1))
         return Groups(tuple(groups), *self.provenance, network)
 
     def _as_pairs(self, network: Network) -> list[Pair]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from numbers import Real
 from typing import Any, NamedTuple, TypeAlias, TypeVar
@@ -217,7 +218,8 @@ PROPERTIES: Mapping[str, Property] = {
 }
 
 
-class UsersProperty(NamedTuple):
+@dataclass(frozen=True)
+class UsersProperty:
     """A user's function of a network, as the `measure` of a property."""
 
     name: str

@@ -88,9 +88,8 @@ def _this_machine(cores: int, n_processes: int) -> Iterator[Runner]:
 
         executor = ThreadPoolExecutor(len(places))
         stack.callback(executor.shutdown, cancel_futures=True)
-        yield from _as_finished(
-            partial(executor.submit, do), tasks, WAITING_FOR_A_CORE * len(places)
-        )
+        futures = (executor.submit(do, *task) for task in tasks)
+        yield from _as_finished(futures, WAITING_FOR_A_CORE * len(places))
 
     with ExitStack() as stack:
         try:
@@ -112,13 +111,12 @@ def _pickled(value: Any) -> bytes:
     return b""
 
 
-def _as_finished(
-    submit: Callable[..., Future[Any]], tasks: Iterable[Task], most: int
-) -> Iterator[Any]:
+def _as_finished(futures: Iterator[Future[Any]], most: int) -> Iterator[Any]:
+    """The results as they arrive, with at `most` so many futures made ahead."""
     finished: SimpleQueue[Future[Any]] = SimpleQueue()
     waiting = 0
-    for task in tasks:
-        submit(*task).add_done_callback(finished.put)
+    for future in futures:
+        future.add_done_callback(finished.put)
         waiting += 1
         if waiting > most:
             waiting -= 1
@@ -174,7 +172,7 @@ def _cluster(client: Client | str) -> Iterator[Runner]:
 def _losses_explained() -> Iterator[None]:
     from distributed import KilledWorker
     from distributed.client import ClosedClientError
-    from distributed.comm import CommClosedError
+    from distributed.comm.core import CommClosedError
 
     try:
         yield

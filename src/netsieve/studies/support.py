@@ -20,7 +20,7 @@ def cut_to(sample: Sample, groups: Pairs) -> tuple[Counts, Pairs]:
     number[sample.nodes] = np.arange(sample.n_nodes, dtype=np.int32)
     sampled = groups._replace(nodes=number[groups.nodes])
     sampled = sampled.keeping(sampled.nodes >= 0)
-    roles = _roles_left(*sample.graph, *sampled)
+    roles = _roles_left(*sample.graph, sampled.offsets, sampled.nodes, sampled.roles)
     linked = sampled._replace(roles=roles).keeping(roles > 0)
     left = np.flatnonzero(linked.sizes)
     return left, linked._replace(offsets=np.append(0, linked.offsets[left + 1]))

@@ -132,7 +132,7 @@ class Returns:
 
     def _at(self, cell: Counts, group: Counts) -> Columns:
         samples, seen, returned = (x[cell, group] for x in (self.samples, self.seen, self.returned))
-        keys = np.array(self.cells or [(None, None)], object)[cell]
+        keys = np.array(self.cells or [("", 0.0)], object)[cell]
         shifts = self.tau_shifts[cell, group] / returned.clip(1)
         return (
             {"sampler": keys[:, 0].tolist(), "fraction": keys[:, 1].tolist()}
