@@ -175,7 +175,9 @@ def report(design, networks, runs):
         print(f"| {name} | {' | '.join(cell(result.get(q), runs) for q in shown)} |")
     scores = [found for result in results.values() for found in result.values()]
     given = sum(found.given for found in scores)
-    judged = [found for found in scores if found.given >= runs / 10]
+    judged = [found for found in scores if found.given >= runs / 10] or scores
+    if not scores:
+        return
     print(
         f"\n{design}: given in {given / runs / len(shown) / len(networks):.0%}, "
         f"covered in {sum(found.given * found.coverage for found in scores) / given:.0%}, "
@@ -188,7 +190,7 @@ def report(design, networks, runs):
 def main(runs=200, *designs):
     networks = {name: ns.read(data_file(f"networks/{file}")) for name, file in NETWORKS.items()}
     for design in designs or DESIGNS:
-        report(design, networks, int(runs) // (5 if design == "interactions" else 1))
+        report(design, networks, int(runs) // (10 if design == "interactions" else 1))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from netsieve.estimates.trees import Tree
 LIKENESS = 1.2  # nodes resemble those that found them
 CONFINEMENT = 0.3  # part of the network seems out of reach
 FEW_FINDERS = 1.6  # a few nodes found most of the others
-FEW_LINKS = 0.5  # nodes have so few links that chains often die
+FEW_LINKS = 0.7  # nodes have so few links that chains often die
 CORRECTION = 0.32  # the log of the factor by which the mean degree was corrected
 MOST_GINI = 0.42
 # An attribute that correlates this much with degree or along links gets the whole doubt.
@@ -41,7 +41,7 @@ class Doubt:
         # Shifting every share's log odds moves the log of the mean by the Gini coefficient times
         # as much. Hubs add to that coefficient, but are all but sure to be reached.
         ranks = np.linspace(-1, 1, len(self.degrees))
-        gini = min(float(np.sort(self.degrees) @ ranks) / int(self.degrees.sum()), MOST_GINI)
+        gini = np.minimum(np.sort(self.degrees) @ ranks / self.degrees.sum(), MOST_GINI)
         return float(self._of_degrees * (gini * self.mean_degree) ** 2)
 
     def of_shares(self, at_least: Floats) -> Floats:

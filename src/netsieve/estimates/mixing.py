@@ -20,6 +20,7 @@ MOST_CROWDING = 2.7
 USUAL_LINGERING = 0.1
 # With no size to compare with, a small network is told from a community only by these signs.
 MOST_USED_UP, SIGN_OF_A_HUB, MOST_LINGERING = 0.25, 0.25, 0.25
+MOST_MOVES_A_NODE = 4
 
 
 def reach(draws: Successive, inside: Counts, followed: Counts) -> float:
@@ -76,7 +77,11 @@ def require_mixing(design: Design, visits: Nodes, degrees: Counts, weights: Floa
     n_seen = len(np.unique(visits))
     has_hub = design.graph.degrees.max() > SIGN_OF_A_HUB * n_seen
     used_up = met.distant * n_seen > MOST_USED_UP and (lingering > USUAL_LINGERING or has_hub)
-    if used_up or lingering > MOST_LINGERING:
+    circles = (
+        np.count_nonzero(np.diff(visits)) > MOST_MOVES_A_NODE * n_seen
+        and lingering > USUAL_LINGERING / 4
+    )
+    if used_up or circles or lingering > MOST_LINGERING:
         raise Withheld(f"the walk mixes slowly, and may have kept to one community; {NO_SIZE}")
     return factor
 

@@ -148,29 +148,46 @@ class Successive:
         return found
 
 
+@dataclass(frozen=True, eq=False)
+class EndsOfLinks(Successive):
+    """Drawing a link brings in both its ends, so the two nodes of each of `links` are correlated."""
+
+    links: Nodes
+
+    def inflation(self, changes: Floats) -> float:
+        (ours, theirs), odds = self.links.T, np.expm1(self.t)
+        both_missed = (1 - self.chances[ours]) * (1 - self.chances[theirs])
+        both_drawn = self.chances[ours] * self.chances[theirs] + odds * both_missed
+        shared = 2 * odds * (changes[ours] * changes[theirs]) @ (np.sqrt(both_missed) / both_drawn)
+        return max(1 + float(shared) / max(float(changes @ changes), 1e-300), 1)
+
+
 def from_draws_by_degree(design: Design, level: float, seed: int) -> Corrected:
     """Estimates from nodes drawn by degree, or as the ends of uniform links."""
     draws = Successive.of(design, level)
+    by_links = design.spec is not None and design.spec.name != "rnd"
+    if by_links:
+        draws = EndsOfLinks(draws.degrees, draws.n_nodes, level, design.links)
     found = draws.corrected("the nodes that have a link")
     if not design.is_induced:
         why = "it takes all links among the sampled nodes"
         return found.withhold(why, "clustering", "local_clustering")
     degrees = draws.degrees
-    # Drawing a link brings in both its ends, so neighbours come together more often than others.
-    by_links = design.spec is not None and design.spec.name != "rnd"
     closed, local = _weighted_triangles(
         *design.graph, draws.chances, np.expm1(draws.t) * by_links, triangle_weights(degrees)
     )
     around = draws.weights * degrees * (degrees - 1) / 2
     if not around.any():
         return found.withhold("no node has two neighbours", "clustering", "local_clustering")
-    # An unseen triangle might join nodes of the usual degree of a link's end.
-    unseen = (degrees @ draws.weights**2 / (degrees @ draws.weights)) ** 3 * (
-        draws.chances.min() < 1 - 1e-6
-    )
+    # What an unseen triangle would weigh: at the usual ends of links, or at a usual node.
+    at_end = np.average(draws.weights, weights=degrees * draws.weights)
+    at_node = np.average(draws.weights, weights=draws.weights)
+    unseen = at_end**2 * (len(degrees) < draws.n_nodes)
     jackknife = Jackknife(level, 1.0, centred=False)
-    closed_triples = Total(closed.sum(), draws.changes(3 * closed), 3 * unseen)
-    local_sum = Total(local.sum() / 3, draws.changes(local), unseen)
+    closed_triples = Total(closed.sum(), draws.changes(3 * closed), 3 * unseen * at_end)
+    local_sum = Total(
+        local.sum() / 3, draws.changes(local), unseen * (at_end if by_links else at_node)
+    )
     found.values |= {
         "clustering": jackknife.ratio(
             closed_triples, Total(around.sum(), draws.changes(around)), most=1

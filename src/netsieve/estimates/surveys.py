@@ -58,7 +58,7 @@ class Bootstrap:
         drawn = stream(seed, "bootstrap").multinomial(len(sizes), even, REPLICATES)
         # The first row is the survey as it is. Every row stands for as many people.
         times = np.vstack((np.ones(len(sizes)), drawn))
-        self._times: Floats = times * (len(degrees) / (times @ sizes))[:, None]
+        self._times: Floats = np.asarray(times * len(degrees) / (times @ sizes)[:, None], float)
         self._counts = self._by_degree(np.ones(len(degrees)))
         self._weights = _weights(self.values, self._counts, n_nodes)
         n_units = n_even_parts(sizes)
