@@ -166,31 +166,40 @@ def cell(found, runs):
     ) + (f" (given in {found.given / runs:.0%})" if found.given < 0.99 * runs else "")
 
 
+def summary(design, results, runs):
+    """One row: the share of numbers given, their coverage, the worst cell, and their width."""
+    scores = [found for result in results.values() for found in result.values()]
+    offered = len({quantity for result in results.values() for quantity in result})
+    judged = [found for found in scores if found.given >= runs / 10]
+    given = sum(found.given for found in scores)
+    if not judged:
+        return f"| {design} | 0% | | | |"
+    return (
+        f"| {design} | {given / runs / offered / len(results):.0%} "
+        f"| {sum(found.given * found.coverage for found in scores) / given:.0%} "
+        f"| {min(found.coverage for found in judged):.0%} "
+        f"| {np.median([found.width for found in judged]):.1f} |"
+    )
+
+
 def report(design, networks, runs):
+    """Print the design's table, and return its summary."""
     draw, population = DESIGNS[design]
     results = {name: assess(population(net), draw, runs) for name, net in networks.items()}
     shown = [q for q in QUANTITIES if any(q in result for result in results.values())]
     print(f"\n{design}\n\n| Network | {' | '.join(shown)} |\n|---|{'--:|' * len(shown)}")
     for name, result in results.items():
-        print(f"| {name} | {' | '.join(cell(result.get(q), runs) for q in shown)} |")
-    scores = [found for result in results.values() for found in result.values()]
-    given = sum(found.given for found in scores)
-    judged = [found for found in scores if found.given >= runs / 10] or scores
-    if not scores:
-        return
-    print(
-        f"\n{design}: given in {given / runs / len(shown) / len(networks):.0%}, "
-        f"covered in {sum(found.given * found.coverage for found in scores) / given:.0%}, "
-        f"at least {min(found.coverage for found in judged):.0%}, "
-        f"median width {np.median([found.width for found in judged]):.1f}x",
-        flush=True,
-    )
+        print(f"| {name} | {' | '.join(cell(result.get(q), runs) for q in shown)} |", flush=True)
+    return summary(design, results, runs)
 
 
 def main(runs=200, *designs):
     networks = {name: ns.read(data_file(f"networks/{file}")) for name, file in NETWORKS.items()}
-    for design in designs or DESIGNS:
+    rows = [
         report(design, networks, int(runs) // (10 if design == "interactions" else 1))
+        for design in designs or DESIGNS
+    ]
+    print("\n| Design | Given | Covered | Lowest | Width |\n|---|--:|--:|--:|--:|", *rows, sep="\n")
 
 
 if __name__ == "__main__":

@@ -14,8 +14,9 @@ from netsieve.estimates.mixing import require_spread
 from netsieve.estimates.successive import Successive
 from netsieve.estimates.trees import Tree
 
+MOST_CORRELATION, MOST_LIKENESS = 0.45, 0.75
 # Without the links that close loops, only a strong correction of well-mixed degrees is trusted.
-LEAST_BLIND_CORRECTION, MOST_BLIND_LIKENESS, BLIND_REACH = 1.6, 0.15, 0.5
+LEAST_BLIND_CORRECTION, MOST_BLIND_CORRELATION, BLIND_REACH = 1.6, 0.15, 0.5
 # All of a crawl lies around one seed, so homophily counts for much.
 HOMOPHILY = 2.1
 
@@ -60,9 +61,15 @@ def from_crawl(design: Design, level: float, seed: int) -> Corrected:
 
 
 def _reach(draws: Successive, tree: Tree, inside: Counts | None) -> float:
+    scores = standardized(np.log(draws.degrees))
+    correlation = tree.correlation(scores)
+    if correlation > MOST_CORRELATION or tree.likeness(scores) > MOST_LIKENESS:
+        raise Withheld(
+            "neighbours are so alike in degree that the parts not reached may be quite different"
+        )
     if inside is not None:
         return require_spread(draws, inside, tree.degrees)
-    alike = tree.correlation(standardized(np.log(draws.degrees))) > MOST_BLIND_LIKENESS
+    alike = correlation > MOST_BLIND_CORRELATION
     if alike or draws.degrees.mean() < LEAST_BLIND_CORRECTION * draws.mean_degree()[0]:
         raise Withheld(
             "its tree alone does not show that the crawl spread over the network; "
