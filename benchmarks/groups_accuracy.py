@@ -6,12 +6,12 @@ Name parts to run only those: optimum, calibration, power, stability, nulls, sur
 import sys
 
 import numpy as np
+from netsieve.groups.random_graphs import gnm, gnm_without_isolated
 
 import netsieve as ns
 from benchmarks.groups import NETWORKS
 from benchmarks.timing import data_file, report
 from netsieve.groups import rewire
-from netsieve.groups.random_graphs import gnm, gnm_without_isolated
 from netsieve.streams import stream
 from tests.groups.reference import PLANTED, best_w_by_enumeration, network_from, plant, recovers
 

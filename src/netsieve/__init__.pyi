@@ -3,10 +3,14 @@ from . import plot as plot
 from .api.reproduce import reproduce as reproduce
 from .api.study import study as study
 from .errors import InputError as InputError
+from .estimates import Bias as Bias
 from .estimates import DegreeDistribution as DegreeDistribution
 from .estimates import Estimate as Estimate
 from .estimates import Estimates as Estimates
+from .estimates import Survey as Survey
+from .estimates import SurveyDetails as SurveyDetails
 from .estimates import estimate as estimate
+from .estimates import read_survey as read_survey
 from .groups import AssessedGroup as AssessedGroup
 from .groups import Assessment as Assessment
 from .groups import Comparison as Comparison
@@ -52,6 +56,7 @@ from .studies.compare import studentized_residuals as studentized_residuals
 from .studies.loading import load_study as load_study
 from .studies.planted import planted_network as planted_network
 from .studies.result import Study as Study
+from .studies.single import SampleStudy as SampleStudy
 from .tails import TailFit as TailFit
 from .tails import as_histogram as as_histogram
 from .tails import fit_tail as fit_tail

@@ -3,12 +3,12 @@ from itertools import combinations, islice
 
 import numpy as np
 import pytest
+from netsieve.groups.nulls import upper_quantile
+from netsieve.groups.random_graphs import gnm, gnm_without_isolated
 from scipy.stats import chisquare, expon
 
 import netsieve as ns
 from netsieve.groups import rewire
-from netsieve.groups.nulls import upper_quantile
-from netsieve.groups.random_graphs import gnm, gnm_without_isolated
 from tests.groups.reference import network_from, network_of, plant, recovers
 
 

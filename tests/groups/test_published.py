@@ -4,11 +4,11 @@ from functools import cache
 import networkx as nx
 import numpy as np
 import pytest
+from netsieve.groups.objective import objective
+from netsieve.groups.published import toggle_climbs
 from scipy.stats import chisquare, ks_2samp
 
 import netsieve as ns
-from netsieve.groups.objective import objective
-from netsieve.groups.published import toggle_climbs
 from tests.groups.reference import naive_w, network_of
 
 LINKS = [(0, 1), (1, 2), (0, 2), (2, 3)]

@@ -3,12 +3,12 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-
-import netsieve as ns
 from netsieve.groups.harvest import harvest
 from netsieve.groups.objective import linked_part, objective
 from netsieve.groups.random_graphs import gnm, gnm_without_isolated
 from netsieve.groups.sweep import Pool, core_numbers
+
+import netsieve as ns
 from tests.groups.reference import best_w_by_enumeration, naive_w, network_from, network_of
 
 link_lists = st.lists(

@@ -2,10 +2,10 @@ import math
 
 import numpy as np
 import pytest
+from netsieve.groups.shape import log_evidence
 from scipy.special import betaln
 
 import netsieve as ns
-from netsieve.groups.shape import log_evidence
 from tests.groups.reference import PLANTED, plant, recovers
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 from netsieve.compiled import Counts, Flags, Floats, Nodes, kernel
 from netsieve.groups.heft import heft_of
 from netsieve.groups.modes import two_modes
+from netsieve.groups.ordering import reordered, structural_order
 from netsieve.groups.pairs import IN_BOTH, IN_S, IN_T, Pairs, covers, offsets_of
 from netsieve.network import Graph, Network
 
@@ -41,35 +43,49 @@ class Arena:
     log_weights: Floats
     two_way: Flags
     directed: bool
+    n_labels: int
 
     @classmethod
     def of(cls, network: Network, use_direction: bool, use_weights: bool) -> Arena:
         """The whole of a network, as one part without its unlinked nodes."""
-        linked = np.flatnonzero(network.graph.degrees).astype(np.int32)
-        graph, n = network.graph, len(linked)
+        graph, origin = network.graph, structural_order(network.graph)
+        order, n = origin, len(origin)
         log_weights, two_way = np.zeros(0), np.zeros(0, bool)
         if use_direction or use_weights:
             arcs = network.arcs(use_direction=use_direction, use_weights=use_weights)
-            graph, weights = Graph(arcs.indptr, arcs.indices), arcs.weights
-        graph = _renumbered(graph, linked)
+            graph = Graph(arcs.indptr, arcs.indices)
+            log_weights = np.log(arcs.weights) if use_weights else log_weights
         modes = two_modes(network)
+        roles, twin = np.full(n, IN_BOTH, np.int32), np.full(n, -1, np.int32)
         bans = np.zeros(n, np.int32)
         if network.crawled is not None:
-            bans[~network.crawled[linked]] = UNCRAWLED
-        roles, twin = np.full(n, IN_BOTH, np.int32), np.full(n, -1, np.int32)
+            bans[~network.crawled[origin]] = UNCRAWLED
         if use_direction:
             if modes is not None:
-                bans |= np.where(modes[linked], SECOND_MODE, FIRST_MODE).astype(np.int32)
+                bans |= np.where(modes[origin], SECOND_MODE, FIRST_MODE).astype(np.int32)
             graph, arc_of_entry, two_way = _senders_and_receivers(graph)
-            weights = weights[arc_of_entry]
-            linked, bans = np.repeat(linked, 2), np.repeat(bans, 2)
-            roles, twin = np.tile(np.int32([IN_S, IN_T]), n), np.arange(2 * n, dtype=np.int32) ^ 1
+            log_weights = _at(log_weights, arc_of_entry)
+            order = _both_copies(2 * origin)
+            origin, bans = np.repeat(origin, 2), np.repeat(bans, 2)
+            roles, twin = (
+                np.tile(np.array([IN_S, IN_T], np.int32), n),
+                np.arange(2 * n, dtype=np.int32) ^ 1,
+            )
         elif modes is not None:
-            roles = np.where(modes[linked], IN_T, IN_S).astype(np.int32)
-        if use_weights:
-            log_weights = np.log(weights)
-        starts = np.array([0, len(linked)])
-        return cls(graph, starts, linked, roles, bans, twin, log_weights, two_way, use_direction)
+            roles = np.where(modes[origin], IN_T, IN_S).astype(np.int32)
+        graph, entries = reordered(graph, order, use_direction or use_weights)
+        values = _at(log_weights, entries), _at(two_way, entries)
+        return cls(
+            graph,
+            np.array([0, len(origin)]),
+            origin,
+            roles,
+            bans,
+            twin,
+            *values,
+            use_direction,
+            network.n_nodes,
+        )
 
     @property
     def n_parts(self) -> int:
@@ -96,7 +112,9 @@ class Arena:
     def inside(self, pairs: Pairs) -> Arena:
         """The arena whose parts are these pairs, with the links that each covers."""
         has_values = bool(self.directed or len(self.log_weights))
-        indptr, indices, entries, twin = _inside(*self.graph, self.twin, *pairs, has_values)
+        indptr, indices, entries, twin = _inside(
+            self.graph.indptr, self.graph.indices, self.twin, *pairs, has_values
+        )
         return Arena(
             Graph(indptr, indices),
             pairs.offsets,
@@ -104,19 +122,21 @@ class Arena:
             pairs.roles,
             self.bans[pairs.nodes],
             twin,
-            self.log_weights[entries] if len(self.log_weights) else self.log_weights,
-            self.two_way[entries] if self.directed else self.two_way,
+            _at(self.log_weights, entries),
+            _at(self.two_way, entries),
             self.directed,
+            self.n_labels,
         )
 
     def placed(self, pairs: Pairs) -> Pairs:
         """Pairs of the network's nodes, as pairs of the nodes of its whole arena."""
-        step = 1 + self.directed
-        number = np.full(max(self.origin.max(initial=0), pairs.nodes.max(initial=0)) + 1, -1, "i4")
-        number[self.origin[::step]] = np.arange(0, len(self.origin), step)
-        pairs = pairs._replace(nodes=number[pairs.nodes]).keeping(number[pairs.nodes] >= 0)
+        nodes = self._number[pairs.nodes]
+        is_linked = nodes >= 0
+        pairs = Pairs.gathered(
+            pairs.n_pairs, pairs.owners()[is_linked], nodes[is_linked], pairs.roles[is_linked]
+        )
         if self.directed:
-            nodes = (pairs.nodes[:, None] + np.int32([0, 1])).ravel()
+            nodes = _both_copies(pairs.nodes)
             roles = np.repeat(pairs.roles, 2) & self.roles[nodes]
             return Pairs(2 * pairs.offsets, nodes, roles).keeping(roles > 0)
         own = self.roles[pairs.nodes]
@@ -130,23 +150,26 @@ class Arena:
 
     def in_network(self, pairs: Pairs) -> Pairs:
         """Pairs of this arena's nodes, as pairs of the network's."""
-        nodes = self.origin[pairs.nodes]
-        if self.directed:
-            return Pairs.gathered(pairs.n_pairs, pairs.owners(), nodes, pairs.roles)
-        return pairs._replace(nodes=nodes)
+        return Pairs.gathered(pairs.n_pairs, pairs.owners(), self.origin[pairs.nodes], pairs.roles)
+
+    @cached_property
+    def _number(self) -> Nodes:
+        """For each of the network's nodes, its node or its sender here, or −1 if it has no link."""
+        number, step = np.full(self.n_labels, -1, np.int32), 1 + self.directed
+        number[self.origin[::step]] = np.arange(0, len(self.origin), step)
+        return number
 
 
-def _renumbered(graph: Graph, linked: Nodes) -> Graph:
-    """The graph on its `linked` nodes alone, with its entries in the same order."""
-    if len(linked) == graph.n_nodes:
-        return graph
-    number = np.zeros(graph.n_nodes, np.int32)
-    number[linked] = np.arange(len(linked))
-    return Graph(np.append(graph.indptr[linked], graph.indptr[-1]), number[graph.indices])
+def _at(values: NDArray[Any], entries: Counts) -> NDArray[Any]:
+    return values[entries] if len(values) else values
+
+
+def _both_copies(senders: Nodes) -> Nodes:
+    return (senders[:, None] + np.arange(2, dtype=np.int32)).ravel()
 
 
 def _senders_and_receivers(arcs: Graph) -> tuple[Graph, Counts, Flags]:
-    """The graph of senders 2i and receivers 2i + 1; each entry's arc, and whether it is returned."""
+    """The graph of senders 2i and receivers 2i + 1, each entry's arc, and if it is returned."""
     from scipy.sparse import csr_array
 
     n, m = arcs.n_nodes, len(arcs.indices)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,12 +12,11 @@ from netsieve.groups.boundaries import Boundary, boundaries_of
 from netsieve.groups.describing import given_groups
 from netsieve.groups.extract import checked_null, unused
 from netsieve.groups.given import read_given
-from netsieve.groups.judging.evidence import Judge
+from netsieve.groups.judging.evidence import LEVEL, Judge
 from netsieve.groups.pairs import Pairs
 from netsieve.groups.result import Group, Groups
 from netsieve.io import NetworkLike, as_network
 from netsieve.results import Row, plain
-from netsieve.streams import RngLike, seed_from
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,14 @@ class _Advisor:
     judge: Judge
     pairs: Pairs
     names: list[Any]
-    seed: int
 
     @cached_property
     def boundaries(self) -> list[Boundary]:
-        return boundaries_of(self.judge, self.pairs, self.seed)
+        return boundaries_of(self.judge, self.pairs)
+
+    @cached_property
+    def naming_costs(self) -> list[float]:
+        return self.judge.court.naming_costs(self.judge.arena.placed(self.pairs)).tolist()
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -52,6 +55,15 @@ class AssessedGroup(Group):
     def name(self) -> Any:
         """What the user calls it, or else its number."""
         return self._advisor.names[self.number - 1]
+
+    @property
+    def p_in_advance(self) -> float:
+        """The p-value if the groups were named without looking at the links, as departments are.
+
+        It is corrected for their number. For groups that any search found, only `p_value` holds.
+        """
+        ratio = self.evidence + self._advisor.naming_costs[self.number - 1]
+        return min(len(self._advisor.names) * math.exp(-max(ratio, 0)), 1.0)
 
     @property
     def pieces(self) -> tuple[tuple[Any, ...], ...]:
@@ -85,11 +97,21 @@ class AssessedGroup(Group):
         return self._advisor.boundaries[self.number - 1]
 
     def rows(self) -> list[Row]:
-        names = ("name", "kind", "s", "t", "evidence", "p_value", "verdict", "advice", "tau", "W")
+        names = (
+            "name",
+            "kind",
+            "s",
+            "t",
+            "evidence",
+            "p_value",
+            "verdict",
+            "p_in_advance",
+            "advice",
+        )
         return [{"group": self.number} | {name: getattr(self, name) for name in names}]
 
     def to_dict(self) -> dict[str, Any]:
-        names = ("links", "links_out", "pieces", "merge_with", "strays")
+        names = ("tau", "W", "links", "links_out", "pieces", "merge_with", "strays")
         return super().to_dict() | {name: plain(getattr(self, name)) for name in names}
 
 
@@ -104,22 +126,27 @@ class Assessment(Groups):
     >>> import netsieve as ns
     >>> net = ns.planted_network(rng=1)
     >>> ns.assess_groups(net, net.origin).headline()
-    '7 of 7 groups are real; chance could give the other 0.'
+    '7 of 7 groups are real.'
     """
 
+    groups: tuple[AssessedGroup, ...]
     n_unknown: int = 0
 
     def headline(self) -> str:
-        real = sum(group.verdict == "real" for group in self.groups)
-        return (
-            f"{real:,} of {len(self):,} groups {'is' if real == 1 else 'are'} real; "
-            f"chance could give the other {len(self) - real:,}."
-            + (
-                f" Left out: {self.n_unknown:,} nodes that the network lacks."
-                * bool(self.n_unknown)
-            )
-            + (f" Ignored: {' and '.join(self.ignored)}." if self.ignored else "")
+        failed = [group for group in self.groups if group.verdict != "real"]
+        real, in_advance = (
+            len(self) - len(failed),
+            sum(group.p_in_advance <= LEVEL for group in failed),
         )
+        sentences = {
+            f"{real:,} of {len(self):,} groups {'is' if real == 1 else 'are'} real.": True,
+            f"A search could find the other {len(failed):,} in noise.": failed,
+            f"If they were named without looking at the links, {in_advance:,} of those would pass "
+            "as well (p_in_advance).": in_advance,
+            f"Left out: {self.n_unknown:,} nodes that the network lacks.": self.n_unknown,
+            f"Ignored: {' and '.join(self.ignored)}.": self.ignored,
+        }
+        return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
 
 def assess_groups(
@@ -129,7 +156,6 @@ def assess_groups(
     null: str = "degrees",
     use_direction: bool = False,
     use_weights: bool = False,
-    rng: RngLike = 0,
 ) -> Assessment:
     """Say which of your own groups are real, and where a boundary could be better.
 
@@ -147,8 +173,6 @@ def assess_groups(
         What chance means, as in `extract_groups`.
     use_direction, use_weights : bool
         As in `extract_groups`.
-    rng : int or numpy.random.Generator
-        Seeds the search for pieces. The test itself draws nothing.
 
     Returns
     -------
@@ -162,7 +186,7 @@ def assess_groups(
     >>> [group.verdict for group in ns.assess_groups(net, [net.origin[0].S, range(60)])]
     ['real', 'chance']
     """
-    network, seed = as_network(network), seed_from(rng)
+    network = as_network(network)
     if (name := checked_null(null)) is None:
         raise InputError("assessing groups needs a null: degrees or random")
     given = read_given(network, groups)
@@ -171,12 +195,22 @@ def assess_groups(
             raise InputError(f"group {label!r} is empty, or one of its sides is")
     judge = Judge(network, use_direction, use_weights, keep_degrees=name != "random")
     pairs = Pairs.of_sides(given.sides)
-    advisor = _Advisor(judge, pairs, given.names, seed)
+    advisor = _Advisor(judge, pairs, given.names)
     assessed = tuple(
         AssessedGroup(**vars(group), _advisor=advisor)
         for group in given_groups(network, judge, pairs)
     )
     ignored = unused(network, use_direction, use_weights)
     return Assessment(
-        assessed, "given", name, seed, "these were given", ignored, None, network, given.n_unknown
+        assessed,
+        "given",
+        name,
+        0,
+        "these were given",
+        ignored,
+        None,
+        network,
+        use_direction,
+        use_weights,
+        given.n_unknown,
     )

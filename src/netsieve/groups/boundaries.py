@@ -10,7 +10,8 @@ from netsieve.groups.arena import Arena
 from netsieve.groups.choosing import LEAST_SIZE_OF_PARENT, Finder
 from netsieve.groups.judging.evidence import REAL_EVIDENCE, Judge
 from netsieve.groups.judging.members import log_odds_of_members
-from netsieve.groups.pairs import Pairs
+from netsieve.groups.pairs import Pairs, sums
+from netsieve.groups.proposing.partition import Manner
 
 # Pieces that hold less of a group than this lie inside it, and do not replace it.
 LEAST_SHARE_IN_PIECES = 0.75
@@ -26,32 +27,32 @@ class Boundary(NamedTuple):
     strays: Nodes
 
 
-def boundaries_of(judge: Judge, pairs: Pairs, seed: int) -> list[Boundary]:
+def boundaries_of(judge: Judge, pairs: Pairs) -> list[Boundary]:
     """The better boundaries of pairs of the network's nodes."""
     evidence = judge.evidence(pairs)
     changes = (
-        _pieces(judge, pairs, evidence, seed),
+        _pieces(judge, pairs, evidence),
         _partners(judge, pairs, evidence),
         _strays(judge, pairs, evidence),
     )
     return [Boundary(*boundary) for boundary in zip(*changes, strict=True)]
 
 
-def _pieces(judge: Judge, pairs: Pairs, evidence: Floats, seed: int) -> list[list[Nodes]]:
+def _pieces(judge: Judge, pairs: Pairs, evidence: Floats) -> list[list[Nodes]]:
     """The groups inside each, if they are real given it and together have more evidence."""
     pieces: list[list[Nodes]] = [[] for _ in evidence]
     placed = judge.arena.placed(pairs)
     large = np.flatnonzero(placed.sizes >= LEAST_SIZE_OF_PARENT)
     if not len(large):
         return pieces
-    finder = Finder(judge, True, 1.0, seed, map, lambda: None)
+    finder = Finder(judge, True, Manner(judge.court.keep_degrees, 1.0, False, lambda: None), 0, map)
     court, children, _ = finder.children(judge.court, placed.taken(large), 1)
     owners, children = large[court.arena.parts_of(children)], court.arena.in_network(children)
     own = judge.evidence(children)
     is_real = own >= REAL_EVIDENCE
 
     def total(values: Floats | Counts | int) -> Floats:
-        return np.bincount(owners, values * is_real, pairs.n_pairs)
+        return sums(owners, values * is_real, pairs.n_pairs)
 
     splits = (total(1) > 1) & (total(own) > evidence + REAL_EVIDENCE)
     splits &= total(children.sizes) >= LEAST_SHARE_IN_PIECES * pairs.sizes

@@ -1,7 +1,6 @@
 """Choose among the proposals: the best reading of each block, if it passes, and then within it."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from netsieve.groups.judging.evidence import REAL_EVIDENCE, Court, Judge
 from netsieve.groups.judging.members import fit_of_nodes
 from netsieve.groups.pairs import Pairs
 from netsieve.groups.proposing.blocks import Blocks, blocks_of
+from netsieve.groups.proposing.partition import Manner
 from netsieve.groups.proposing.shapes import shapes_of
 from netsieve.streams import stream
 from netsieve.workers import Mapper
@@ -46,6 +46,13 @@ class Chosen(NamedTuple):
             self.pairs.taken(places), self.evidence[places], parents, in_parent, self.score
         )
 
+    def in_order(self) -> "Chosen":
+        """The same pairs, level by level, and within a level by falling evidence."""
+        depths: list[int] = []
+        for parent in self.parents.tolist():
+            depths.append(0 if parent < 0 else depths[parent] + 1)
+        return self.taken(np.lexsort((-self.evidence, np.array(depths))))
+
 
 @dataclass(frozen=True)
 class Finder:
@@ -53,36 +60,39 @@ class Finder:
 
     judge: Judge
     tested: bool
-    effort: float
+    manner: Manner
     seed: int
     run: Mapper
-    pause: Callable[[], None]
 
     def find(self) -> Chosen:
         """The groups of the whole network, and those inside them to any depth."""
         court = self.judge.court
-        pairs, evidence, scores = self.level(court, 0, REAL_EVIDENCE if self.tested else -np.inf)
-        in_network = court.arena.in_network(pairs)
-        levels = [
-            (in_network, evidence, np.full(len(evidence), -1), np.full(len(evidence), np.nan))
-        ]
-        n_before = 0
+        pairs, evidence, blocks = self.level(court, 0, REAL_EVIDENCE if self.tested else -np.inf)
+        nothing = np.full(pairs.n_pairs, -1), np.full(pairs.n_pairs, np.nan)
+        levels = [(court.arena.in_network(pairs), evidence, *nothing)]
+        places, n_found = np.arange(pairs.n_pairs), pairs.n_pairs
+        # The background is searched like a parent, but what it hides belongs to the top level.
+        hiding = _hiding_places(court.arena, blocks, pairs)
+        pairs, places = (
+            Pairs.joined([pairs, hiding]),
+            np.append(places, np.full(hiding.n_pairs, -1)),
+        )
         for depth in count(1):
-            large = np.flatnonzero(levels[-1][0].sizes >= LEAST_SIZE_OF_PARENT)
+            large = np.flatnonzero(pairs.sizes >= LEAST_SIZE_OF_PARENT)
             if not len(large):
                 break
-            places, n_before = n_before + large, n_before + pairs.n_pairs
             court, pairs, in_parent = self.children(court, pairs.taken(large), depth)
             in_network = court.arena.in_network(pairs)
             evidence = self.judge.evidence(in_network)
             real = np.flatnonzero(evidence >= REAL_EVIDENCE)
             pairs = pairs.taken(real)
-            parents = places[court.arena.parts_of(pairs)]
+            parents = places[large][court.arena.parts_of(pairs)]
             levels.append((in_network.taken(real), evidence[real], parents, in_parent[real]))
+            places, n_found = n_found + np.arange(len(real)), n_found + len(real)
         batches, *columns = zip(*levels, strict=True)
-        chosen = Chosen(Pairs.joined(batches), *map(np.concatenate, columns), float(scores.sum()))
-        depths = np.repeat(np.arange(len(batches)), [batch.n_pairs for batch in batches])
-        return chosen.taken(np.lexsort((-chosen.evidence, depths)))
+        evidence, parents, in_parent = map(np.concatenate, columns)
+        score = float(blocks.scores.sum())
+        return Chosen(Pairs.joined(batches), evidence, parents, in_parent, score).in_order()
 
     def children(self, court: Court, parents: Pairs, depth: int) -> tuple[Court, Pairs, Floats]:
         """The court whose parts are the `parents`, the groups in it, and their evidence there."""
@@ -92,18 +102,16 @@ class Finder:
         pairs, evidence, _ = self.level(inner, depth, REAL_EVIDENCE + cost)
         return inner, pairs, evidence - cost
 
-    def level(self, court: Court, depth: int, bar: float) -> tuple[Pairs, Floats, Floats]:
-        """The groups of each part whose evidence reaches `bar`, that evidence, and the scores."""
+    def level(self, court: Court, depth: int, bar: float) -> tuple[Pairs, Floats, Blocks]:
+        """The groups of each part whose evidence reaches `bar`, that evidence, and the blocks."""
         arena = court.arena
 
-        def search(twins_together: bool) -> tuple[Pairs, Floats, Floats]:
+        def search(twins_together: bool) -> tuple[Pairs, Floats, Blocks]:
             rng = stream(self.seed, "search", depth, twins_together)
-            blocks = blocks_of(
-                arena, twins_together, court.keep_degrees, self.effort, rng, self.pause
-            )
+            blocks = blocks_of(arena, twins_together, depth == 0, self.manner, rng)
             pairs, evidence = _best_readings(court, blocks, with_background=depth == 0)
-            self.pause()
-            return *_with_outsiders(court, pairs, evidence, bar), blocks.scores
+            self.manner.pause()
+            return *_with_outsiders(court, pairs, evidence, bar), blocks
 
         # With direction, communities show best if a node sends and receives in one block.
         found = list(self.run(search, (True, False))) if arena.directed else [search(False)]
@@ -113,6 +121,14 @@ class Finder:
         passed = np.flatnonzero((evidence >= bar) & (is_proper | (depth == 0)))
         chosen = passed[_distinct(arena, pairs.taken(passed), evidence[passed])]
         return pairs.taken(chosen), evidence[chosen], found[0][2]
+
+
+def _hiding_places(arena: Arena, blocks: Blocks, groups: Pairs) -> Pairs:
+    """The background outside the groups, unless it is most of what was searched already."""
+    background = blocks.pairs.taken(np.flatnonzero(blocks.is_background))
+    background = background.keeping(~np.isin(background.nodes, groups.nodes, kind="table"))
+    volumes = background.summed(arena.graph.degrees[background.nodes])
+    return background.taken(np.flatnonzero(volumes < arena.graph.n_links))
 
 
 def _best_readings(court: Court, blocks: Blocks, with_background: bool) -> tuple[Pairs, Floats]:
@@ -125,10 +141,13 @@ def _best_readings(court: Court, blocks: Blocks, with_background: bool) -> tuple
     readings, block = Pairs.joined([pairs, shapes]).taken(order), block[order]
     evidence = court.evidence(readings)
     is_plain = readings.summed(readings.roles != court.arena.roles[readings.nodes]) == 0
-    handicap = np.where(is_background[block] & is_plain, REAL_EVIDENCE, 0.0)
-    ranked = np.lexsort((-evidence - handicap, block))
-    best = ranked[np.searchsorted(block, np.arange(pairs.n_pairs))]
-    best = best[handicap[best] == 0]
+    # Given its degree, a stray can seem to add evidence. So a block gives way to its trimmed self.
+    is_trimmed = is_plain & (readings.sizes < pairs.sizes[block]) & (evidence >= REAL_EVIDENCE)
+    gives_way = is_plain & ~is_trimmed & np.isin(block, block[is_trimmed])
+    is_nothing = is_background[block] & is_plain
+    merit = np.where(gives_way, -np.inf, evidence + REAL_EVIDENCE * is_nothing)
+    best = np.lexsort((-merit, block))[np.searchsorted(block, np.arange(pairs.n_pairs))]
+    best = best[~is_nothing[best]]
     return readings.taken(best), evidence[best]
 
 

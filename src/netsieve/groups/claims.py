@@ -18,7 +18,7 @@ class Claims(NamedTuple):
 
 def claims_of(graph: Graph, pairs: Pairs, least_new_share: float = 0.0) -> Claims:
     """Let each pair in turn take its links that are still free, if they are so large a share."""
-    return Claims(*_claim(*graph, *pairs, least_new_share))
+    return Claims(*_claim(graph.indptr, graph.indices, *pairs, least_new_share))
 
 
 @kernel

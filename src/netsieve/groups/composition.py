@@ -135,7 +135,7 @@ def _shares(members: Sequence[Nodes], codes: Counts, classes: list[Any]) -> Tabl
             (number, held[i], counts[i], counts.sum()) for i in np.argsort(-counts, kind="stable")
         ]
     group, code, count, size = np.array(cells, np.int64).reshape(-1, 4).T
-    p_values = hypergeom.sf(count - 1, overall.sum(), overall[code], size)
+    p_values = np.asarray(hypergeom.sf(count - 1, overall.sum(), overall[code], size))
     columns = {
         "group": group.tolist(),
         "value": [classes[number] for number in code],

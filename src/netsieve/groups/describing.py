@@ -96,7 +96,8 @@ def _groups(
     rows = zip(pairs.sides(), *(column.tolist() for column in columns), strict=True)
     groups: list[Group] = []
     for place, (sides, overlap, W, links, links_out, n_nodes, removed, weight) in enumerate(rows):
-        pair = (*sides, overlap, W, links, links_out, network.labels)
+        s_nodes, t_nodes = sides
+        pair = (s_nodes, t_nodes, overlap, W, links, links_out, network.labels)
         parent, in_parent = families[place] if families else (-1, None)
         groups.append(
             Group(

@@ -14,6 +14,7 @@ from netsieve.groups.judging.evidence import REAL_EVIDENCE, Judge
 from netsieve.groups.pairs import Pairs
 from netsieve.groups.paper.published import PublishedSettings
 from netsieve.groups.paper.rounds import Taken, published_pairs, strong_pairs
+from netsieve.groups.proposing.partition import Manner
 from netsieve.groups.result import Group, Groups
 from netsieve.io import NetworkLike, as_network
 from netsieve.network import Network
@@ -33,6 +34,7 @@ def extract_groups(
     null: str | None = "degrees",
     refine: bool | None = None,
     effort: float = 1.0,
+    shuffle: bool = False,
     use_direction: bool = False,
     use_weights: bool = False,
     published: PublishedSettings | None = None,
@@ -61,6 +63,9 @@ def extract_groups(
         False gives the pairs that maximize W (see `score_pair`), removing the links of each.
     effort : float
         Each unit above 1 adds a search, up to 1,000. The joint score never falls with it.
+    shuffle : bool
+        Visit the nodes in random order. By default their links set the order, so that the seed
+        does not matter. Shuffled searches show which boundaries could as well lie elsewhere.
     use_direction : bool
         Find senders S and their receivers T, given the in- and out-degrees.
     use_weights : bool
@@ -137,14 +142,26 @@ def extract_groups(
                 pause()
             groups = taken_groups(network, judge, taken)
         else:
-            chosen = Finder(judge, bool(null), float(effort), seed, run, pause).find()
+            manner = Manner(judge.court.keep_degrees, float(effort), shuffle, pause)
+            chosen = Finder(judge, bool(null), manner, seed, run).find()
             chosen = chosen.taken(np.arange(min(most, chosen.pairs.n_pairs)))
             groups, score = chosen_groups(network, judge, chosen), chosen.score
 
     ignored = unused(network, use_direction, use_weights)
     stopped = _why_no_more(network, groups, max_groups, null, ignored)
     null = "random" if null and protocol == "published" else null
-    return Groups(tuple(groups), protocol, null, seed, stopped, ignored, score, network)
+    return Groups(
+        tuple(groups),
+        protocol,
+        null,
+        seed,
+        stopped,
+        ignored,
+        score,
+        network,
+        use_direction,
+        use_weights,
+    )
 
 
 def checked_null(null: str | None) -> str | None:
@@ -162,7 +179,7 @@ def unused(network: Network, use_direction: bool, use_weights: bool) -> tuple[st
 def _check_options(
     protocol: str, null: str | None, refine: bool | None, effort: object, published: object
 ) -> None:
-    if not isinstance(effort, Real) or not 0 < effort <= MOST_EFFORT:
+    if not isinstance(effort, Real) or not 0 < float(effort) <= MOST_EFFORT:
         raise InputError(f"effort must be above 0 and at most {MOST_EFFORT}, not {effort!r}")
     if protocol == "published" and (refine or effort != 1 or null == "growth"):
         raise InputError("refine, effort and the other nulls need the calibrated protocol")

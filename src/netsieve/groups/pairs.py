@@ -68,7 +68,7 @@ class Pairs(NamedTuple):
         """The number of nodes in S ∪ T."""
         return self.offsets[1:] - self.offsets[:-1]
 
-    def members(self, pair: int) -> Nodes:
+    def members(self, pair: int | np.integer) -> Nodes:
         """The nodes of one pair."""
         return self.nodes[self.offsets[pair] : self.offsets[pair + 1]]
 
@@ -78,7 +78,7 @@ class Pairs(NamedTuple):
 
     def summed(self, values: NDArray[Any]) -> Floats:
         """For each pair, the sum of one value a member."""
-        return np.bincount(self.owners(), values, self.n_pairs)
+        return sums(self.owners(), values, self.n_pairs)
 
     def role_counts(self) -> Counts:
         """Each pair's number of members of each role, in a row of four."""
@@ -90,7 +90,7 @@ class Pairs(NamedTuple):
         counts = self.role_counts()
         return counts[:, IN_S] + counts[:, IN_BOTH], counts[:, IN_T] + counts[:, IN_BOTH]
 
-    def taken(self, chosen: Counts) -> Pairs:
+    def taken(self, chosen: NDArray[np.integer]) -> Pairs:
         """The pairs with these numbers, in that order."""
         sizes = self.sizes[chosen]
         offsets = offsets_of(sizes)
@@ -116,3 +116,8 @@ def offsets_of(sizes: NDArray[Any]) -> Counts:
     offsets = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=offsets[1:])
     return offsets
+
+
+def sums(places: NDArray[np.integer], values: NDArray[Any], count: int) -> Floats:
+    """The sum of the values at each of `count` places."""
+    return np.bincount(places, values, count).astype(np.float64, copy=False)

@@ -177,11 +177,12 @@ class Group(Pair):
     def rows(self) -> list[Row]:
         row = {"group": self.number} | super().rows()[0]
         row |= {"evidence": self.evidence, "p_value": self.p_value, "verdict": self.verdict}
-        row |= {"parent": self.parent and self.parent.number, "threshold": self.threshold}
-        return [row | {"located_tau": self.located.tau, "located_W": self.located.W}]
+        row |= {"parent": self.parent and self.parent.number}
+        return [row if self.threshold is None else row | {"threshold": self.threshold}]
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {
+            "threshold": self.threshold,
             "evidence_in_parent": self.evidence_in_parent,
             "firmness": plain(list(self.firmness.items())),
             "located": self.located.to_dict(),
@@ -196,7 +197,7 @@ class Groups(Result, Sequence[Group]):
 
     Attributes
     ----------
-    protocol, null, seed
+    protocol, null, seed, use_direction, use_weights
         How they were found. The seed repeats the search.
     stopped : str
         Why there are no more.
@@ -221,6 +222,8 @@ class Groups(Result, Sequence[Group]):
     ignored: tuple[str, ...]
     score: float | None = None
     _network: Network | None = None
+    use_direction: bool = False
+    use_weights: bool = False
 
     @overload
     def __getitem__(self, index: int) -> Group: ...

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -28,6 +28,8 @@ _TYPES = {
     "core-periphery": "CPX",
     "mixture": "MIX",
 }
+_COLUMNS = ["group", "kind", "tau", "W", "node", "in_S", "in_T"]
+_COLUMNS += ["firmness", "evidence", "p_value", "parent"]
 _SUMMARY_COLUMNS = "N M N_S M_S N_T M_T N_ST M_ST L_ST L_STc W Tau Mod_S Mod_T Type"
 
 
@@ -50,6 +52,16 @@ class WritableGroup(Protocol):
     def links_out(self) -> int: ...
     @property
     def n_nodes(self) -> int: ...
+    @property
+    def in_remainder(self) -> bool: ...
+    @property
+    def evidence(self) -> float: ...
+    @property
+    def p_value(self) -> float: ...
+    @property
+    def firmness(self) -> dict[Any, float]: ...
+    @property
+    def parent(self) -> Any: ...
 
 
 def write_groups(
@@ -59,14 +71,29 @@ def write_groups(
     network: NetworkLike | None = None,
     format: str | None = None,
 ) -> None:
-    """Write extracted groups in the format that `path` or `format` names.
+    """Write groups as a table, as a network for Gephi, or as the tables of nodegroups.
 
-    csv: a row for each node of each group, with group, kind, tau, W, node, in_S and in_T.
-    gexf, graphml: the network, each node with the first group that holds it, for Gephi to colour.
-    nodegroups: the tables `.groups` and `.groupssum`; name either.
+    Parameters
+    ----------
+    groups : Groups
+        What `extract_groups` or `assess_groups` returned.
+    path : path
+        The file to write. Without `network`, the only file that is replaced is a table of groups.
+    network : network, optional
+        The network that the groups came from. All formats but csv need it.
+    format : {"csv", "gexf", "graphml", "nodegroups"}, optional
+        By default the one that `path` names. csv has a row for each node of each group. gexf and
+        graphml hold the network, each node with the group that it belongs to most firmly.
+        nodegroups is the two tables `.groups` and `.groupssum`; name either.
 
-    All but csv need the `network` that the groups came from. Without it, the only file that
-    is replaced is a table of groups.
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> import netsieve as ns
+    >>> path = pathlib.Path(tempfile.mkdtemp(), "groups.csv")
+    >>> ns.write_groups(ns.extract_groups(ns.planted_network(rng=1)), path)
+    >>> path.read_text().splitlines()[0]
+    'group,kind,tau,W,node,in_S,in_T,firmness,evidence,p_value,parent'
     """
     format = groups_format(path, format)
     known = None if network is None else as_network(network)
@@ -76,7 +103,7 @@ def write_groups(
             raise InputError(
                 f"{path} holds no groups and may be the input; name another file, or give network="
             )
-        write_table(_tidy_table(groups), path, inputs=inputs)
+        write_table(_tidy_table(groups), path, inputs=inputs, columns=_COLUMNS)
     elif known is None:
         raise InputError(f"{format} needs the network that the groups came from; give network=")
     elif format == "nodegroups":
@@ -115,18 +142,16 @@ def _members(group: WritableGroup) -> Iterator[tuple[Any, bool, bool]]:
     return ((label, label in in_s, label in in_t) for label in in_s | in_t)
 
 
-def _tidy_table(groups: Sequence[WritableGroup]) -> Any:
-    import polars as pl
-
-    rows = [
-        (rank, group.kind, group.tau, float(group.W), *member)
-        for rank, group in enumerate(groups, 1)
-        for member in _members(group)
-    ]
-    if not all(type(row[4]) is int and abs(row[4]) < 2**63 for row in rows):
-        rows = [(*row[:4], str(row[4]), *row[5:]) for row in rows]
-    names = ["group", "kind", "tau", "W", "node", "in_S", "in_T"]
-    return pl.DataFrame(rows, schema=names, orient="row")
+def _tidy_table(groups: Sequence[WritableGroup]) -> Iterator[dict[str, Any]]:
+    ranks = {id(group): rank for rank, group in enumerate(groups, 1)}
+    for rank, group in enumerate(groups, 1):
+        shape, firmness = (rank, group.kind, group.tau, float(group.W)), group.firmness
+        test = (group.evidence, group.p_value, ranks.get(id(group.parent)))
+        for label, *sides in _members(group):
+            node = label if type(label) is int else str(label)
+            yield dict(
+                zip(_COLUMNS, (*shape, node, *sides, firmness.get(label), *test), strict=True)
+            )
 
 
 def _numbering(groups: Sequence[WritableGroup], network: Network) -> dict[Any, int]:
@@ -137,19 +162,28 @@ def _numbering(groups: Sequence[WritableGroup], network: Network) -> dict[Any, i
     return number
 
 
+class _Place(NamedTuple):
+    rank: int
+    kind: str
+    side: str
+    firmness: float
+
+
 def _node_attributes(groups: Sequence[WritableGroup], network: Network) -> dict[str, list[Any]]:
     number = _numbering(groups, network)
-    held: list[list[tuple[int, str, str]]] = [[] for _ in number]
+    held: list[list[_Place]] = [[] for _ in number]
     for rank, group in enumerate(groups, 1):
+        firmness = group.firmness if group.parent is None and not group.in_remainder else {}
         for label, in_s, in_t in _members(group):
             side = "both" if in_s and in_t else "S" if in_s else "T"
-            held[number[label]].append((rank, group.kind, side))
-    firsts = [places[0] if places else (0, "none", "none") for places in held]
+            held[number[label]].append(_Place(rank, group.kind, side, firmness.get(label, -1)))
+    nowhere = _Place(0, "none", "none", 0)
+    firmest = [max(places, key=lambda place: place.firmness, default=nowhere) for places in held]
     return {
-        "group": [first[0] for first in firsts],
-        "kind": [first[1] for first in firsts],
-        "side": [first[2] for first in firsts],
-        "groups": [" ".join(str(place[0]) for place in places) for places in held],
+        "group": [place.rank for place in firmest],
+        "kind": [place.kind for place in firmest],
+        "side": [place.side for place in firmest],
+        "groups": [" ".join(str(place.rank) for place in places) for places in held],
     }
 
 
@@ -195,14 +229,20 @@ def _nodegroups_tables(groups: Sequence[WritableGroup], network: Network) -> tup
         s, t = (np.array([number[label] for label in side]) for side in (group.S, group.T))
         sets = (s, t, np.intersect1d(s, t))
         inside = [len(left.entries(nodes, nodes)) // 2 for nodes in sets]
-        m = max(left.links_searched(s[0], group.n_nodes), 1)
+        m = max(
+            left.links_searched(s[0], group.n_nodes)
+            if group.in_remainder
+            else network.graph.n_links,
+            1,
+        )
         modularity = [inside[i] / m - (len(left.entries(sets[i])) / (2 * m)) ** 2 for i in (0, 1)]
         sizes = [count for pair in zip(map(len, sets), inside, strict=True) for count in pair]
         scores = [f"{score:.4f}" for score in (group.W, group.tau, *modularity)]
         summary.append(
             [group.n_nodes, m, *sizes, group.links, group.links_out, *scores, _TYPES[group.kind]]
         )
-        left.alive[np.concatenate((left.entries(s, t), left.entries(t, s)))] = False
+        if group.in_remainder:
+            left.alive[np.concatenate((left.entries(s, t), left.entries(t, s)))] = False
     return _tab_separated(members), _tab_separated(summary)
 
 

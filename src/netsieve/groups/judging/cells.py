@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from netsieve.compiled import Counts, Flags, Floats, Nodes, kernel, subroutine
 from netsieve.groups.arena import Arena
 from netsieve.groups.judging.null import MOST_STEPS, STEP, Null
-from netsieve.groups.judging.tilt import CELL, TERM, Records, log_likelihood_ratio
+from netsieve.groups.judging.tilt import CELL, TERM, Records, ratio_for_denser, ratio_for_heavier
 from netsieve.groups.pairs import Pairs, covers
 
 # What is counted between two sets, as ordered pairs of nodes.
@@ -57,6 +57,7 @@ def _ratios(
     whole, between = np.zeros((3, n_sets * n_sets)), np.zeros((3, n_sets * n_sets))
     in_class, parameter = np.zeros((4, len(classes))), np.zeros(n_sets, np.int64)
     slots, system = np.zeros((2, N_SLOTS)), np.zeros((n_sets + 3, n_sets + 2))
+    scale = np.zeros(n_sets)
     ratios, returned = np.zeros(len(parts)), np.zeros(len(parts))
 
     counted_part = -1
@@ -80,7 +81,7 @@ def _ratios(
         between.fill(0)
         arcs = 0
         for member in members:
-            node = np.int64(nodes[member])
+            node = nodes[member] + 0
             _count(indptr, indices, heft, twin, set_of, n_sets, node, between)
             for i in range(indptr[node], indptr[node + 1] if len(two_way) else 0):
                 if set_of[indices[i]] & 3:
@@ -127,7 +128,15 @@ def _ratios(
                     n_terms,
                 )
                 n_cells += 1
-        ratios[pair] = log_likelihood_ratio(cells[:n_cells], terms, n_parameters, system)
+        ratio = ratio_for_denser(cells[:n_cells], terms, n_parameters, system)
+        if ratio > 0 and keep_degrees:
+            for one in range(n_sets):
+                scale[one] = math.exp(system[n_parameters + 1, max(parameter[one] - 1, 0)])
+            tilt = math.exp(system[n_parameters + 1, n_parameters])
+            ratio -= _surer_degrees(classes, first, end, in_class, can_link, scale, tilt)
+        ratios[pair] = max(ratio, 0.0)
+        if len(heft):
+            ratios[pair] += ratio_for_heavier(cells[:n_cells], n_parameters, system)
     return ratios, returned
 
 
@@ -203,3 +212,40 @@ def _gather_pairs(
             slots[0, slot] = slots[1, slot] = 0
             n_terms += 1
     return n_terms
+
+
+@subroutine
+def _surer_degrees(
+    classes: Records,
+    first: int,
+    end: int,
+    in_class: Floats,
+    can_link: Flags,
+    scale: Floats,
+    tilt: float,
+) -> float:
+    """How much of a ratio comes from predicting the degrees, which are given and prove nothing.
+
+    A nearly full group fixes its members' degrees more tightly than the null does. A degree of
+    variance v takes its mean value with a probability of about 1 / √(1 + 2πv).
+    """
+    surer = 0.0
+    for i in range(first, end):
+        this = classes[i]
+        for role in range(4):
+            if in_class[role, i] == 0:
+                continue
+            fitness, mean, variance = this.fitness * scale[4 * this.kind + role], 1e-300, 0.0
+            for j in range(first, end):
+                for other in range(4):
+                    partners = in_class[other, j] - (i == j and role == other)
+                    if partners > 0 and can_link[this.kind, classes[j].kind]:
+                        odds = fitness * classes[j].fitness * scale[4 * classes[j].kind + other]
+                        odds *= tilt if covers(role, other) else 1.0
+                        unlinked = 1 / (1 + odds)
+                        mean += partners * odds * unlinked
+                        variance += partners * odds * unlinked * unlinked
+            variance *= this.degree / mean
+            ratio = (1 + 2 * math.pi * this.variance) / (1 + 2 * math.pi * variance)
+            surer += 0.5 * in_class[role, i] * math.log(ratio)
+    return max(surer, 0.0)

@@ -14,7 +14,7 @@ from netsieve.compiled import Counts, Floats
 from netsieve.groups.arena import Arena
 from netsieve.groups.judging.cells import likelihood_ratios
 from netsieve.groups.judging.null import fit_null
-from netsieve.groups.pairs import IN_BOTH, IN_S, IN_T, Pairs, Sides
+from netsieve.groups.pairs import IN_BOTH, IN_S, IN_T, Pairs, Sides, sums
 from netsieve.network import Network
 
 LEVEL = 0.01
@@ -31,23 +31,28 @@ class Court:
         self.null = fit_null(arena, keep_degrees)
         # A sender and its receiver are named as one node.
         counted = np.where(arena.twin >= 0, 0.5, 1.0)
-        self._n_nodes = np.bincount(arena.part, counted, arena.n_parts)
+        self._n_nodes = sums(arena.part, counted, arena.n_parts)
 
     def evidence(self, pairs: Pairs) -> Floats:
         """The evidence for pairs of the arena's nodes, each within its part."""
-        arena = self.arena
-        ratios, returned = likelihood_ratios(arena, self.null, pairs, self.keep_degrees)
-        if arena.directed:
-            counts = arena.in_network(pairs).role_counts()
+        ratios, returned = likelihood_ratios(self.arena, self.null, pairs, self.keep_degrees)
+        if self.arena.directed:
             # An arc and its reverse are not independent, so they must not count twice.
             ratios /= 1 + np.maximum(returned, self._mirrored_share(pairs))
+        return np.subtract(ratios, self.naming_costs(pairs))
+
+    def naming_costs(self, pairs: Pairs) -> Floats:
+        """What it costs to name each pair among the nodes of its part."""
+        arena = self.arena
+        if arena.directed:
+            counts = arena.in_network(pairs).role_counts()
         else:
             counts = pairs.role_counts()
             # Where the arena sets the roles, only the nodes need naming.
             is_set = pairs.summed(pairs.roles != arena.roles[pairs.nodes]) == 0
             counts[is_set] = 0
             counts[is_set, IN_BOTH] = pairs.sizes[is_set]
-        return ratios - naming_cost(self._n_nodes[arena.parts_of(pairs)], counts)
+        return naming_cost(self._n_nodes[arena.parts_of(pairs)], counts)
 
     def _mirrored_share(self, pairs: Pairs) -> Floats:
         """How far two-way links widen the spread of a pair's arcs: most if T is S or all but S."""

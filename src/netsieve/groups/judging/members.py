@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from netsieve.compiled import Counts, Floats, Nodes, kernel, subroutine
 from netsieve.groups.arena import Arena
-from netsieve.groups.pairs import IN_BOTH, IN_S, IN_T, Pairs, covers
+from netsieve.groups.pairs import IN_BOTH, IN_S, IN_T, Pairs, covers, sums
 
 LEAST_LINKS_TO_JOIN = 2
 # An outsider also needs this share of the links that a typical member has.
-LEAST_SHARE_TO_JOIN = 0.5
+LEAST_SHARE_TO_JOIN = 0.4
 
 
 class Fit(NamedTuple):
@@ -37,10 +37,9 @@ def log_odds_of_members(arena: Arena, pairs: Pairs) -> Floats:
     """For pairs of the network's nodes, the log odds that each member belongs."""
     placed = arena.placed(pairs)
     ratios = fit_of_nodes(arena, placed, np.zeros(0)).members
-    if arena.directed or len(ratios) < len(pairs.nodes):
-        keys = pairs.owners() << 32 | pairs.nodes
-        places = np.searchsorted(keys, placed.owners() << 32 | arena.origin[placed.nodes])
-        ratios = np.bincount(places, ratios, len(keys))
+    keys = pairs.owners() << 32 | pairs.nodes
+    places = np.searchsorted(keys, placed.owners() << 32 | arena.origin[placed.nodes])
+    ratios = sums(places, ratios, len(keys))
     outsiders = len(arena.origin) // (1 + arena.directed) - pairs.sizes
     return ratios + np.log((pairs.sizes + 1) / np.maximum(outsiders + 1, 1))[pairs.owners()]
 
@@ -112,6 +111,9 @@ def _weigh(
             links += inside[r]
             pairs += holders[r] * (partners[r] - (r == IN_BOTH))
         density, mean_heft = (links + 1) / (pairs + 2), max(mean_heft / max(links, 1), 0.0)
+        mean_degree = (indptr[starts[part + 1]] - indptr[starts[part]]) / (
+            starts[part + 1] - starts[part]
+        )
         prior = math.log(max(len(members), 1) / (starts[part + 1] - starts[part] + 1))
 
         for j in range(len(members) + (n_near if len(bars) else 0)):
@@ -136,12 +138,12 @@ def _weigh(
                     reachable_volume[possible[node]] - their_links[r] + 2
                 )
                 chance = max(
-                    -math.expm1(-degree * by_chance / max(others, 1)),
+                    max(degree, mean_degree) * by_chance / max(others, 1),
                     (degree - found) / (reachable[possible[node]] - partners[r] + 0.5),
                 )
                 ratio = _binomial_ratio(found, others, density, min(chance, density))
                 if is_member:
-                    # In a loose group a member's links go with its degree, not with the group's size.
+                    # In a loose group a member's links go with its degree.
                     share = (inside[r] + 0.5) / (volume[r] + 1)
                     ratio = max(ratio, _binomial_ratio(found, degree, share, min(by_chance, share)))
                 if len(heft):

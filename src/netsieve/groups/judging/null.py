@@ -14,12 +14,13 @@ from netsieve.compiled import Counts, Flags, Nodes, kernel
 from netsieve.groups.arena import Arena
 from netsieve.groups.pairs import covers
 
-# `step` is the log fitness in the steps that classes have, rounded.
+# `variance` is that of a node's degree. `step` is the log fitness in the steps of the classes.
 CLASS = np.dtype(
     [
         ("fitness", np.float64),
         ("degree", np.float64),
         ("size", np.float64),
+        ("variance", np.float64),
         ("kind", np.int32),
         ("step", np.int32),
     ],
@@ -101,11 +102,13 @@ def _fit(
         for _ in range(MOST_PASSES):
             worst = 0.0
             for i in range(first, end):
-                this, expected = classes[i], 0.0
+                this, expected, variance = classes[i], 0.0, 0.0
                 for j in range(first, end):
                     if can_link[this.kind, classes[j].kind]:
                         odds = this.fitness * classes[j].fitness
-                        expected += (classes[j].size - (i == j)) * odds / (1 + odds)
+                        links = (classes[j].size - (i == j)) * odds / (1 + odds)
+                        expected, variance = expected + links, variance + links / (1 + odds)
+                this.variance = this.degree * variance / expected
                 most = partners[this.kind]
                 error = math.log(
                     this.degree * (most - expected) / (expected * (most - this.degree))

@@ -35,11 +35,12 @@ TOLERANCE = 2e-3
 
 
 @subroutine
-def log_likelihood_ratio(cells: Records, terms: Records, n_sets: int, system: Floats) -> float:
-    """The ratio for denser links plus that for heavier ones, each 0 if the group has the reverse.
+def ratio_for_denser(cells: Records, terms: Records, n_sets: int, system: Floats) -> float:
+    """The log likelihood ratio for denser links, or 0 if the group has fewer than expected.
 
     Parameter `n_sets` is the tilt. `system` is room for the equations, which have their
-    right-hand side in column `n_sets` + 1, and for two more rows.
+    right-hand side in column `n_sets` + 1, and for two more rows. The first of those is left with
+    the fitted parameters.
     """
     tilt, side = n_sets, n_sets + 1
     at, step = n_sets + 1, n_sets + 2
@@ -88,14 +89,20 @@ def log_likelihood_ratio(cells: Records, terms: Records, n_sets: int, system: Fl
         else:
             break
 
-    # Heft is standard normal, so its ratio is a difference of two sums of squares.
+    return ratio
+
+
+@subroutine
+def ratio_for_heavier(cells: Records, n_sets: int, system: Floats) -> float:
+    """The ratio for heavier links. Heft is standard normal, so this is least squares."""
+    tilt, side, step = n_sets, n_sets + 1, n_sets + 2
     heavier = 0.0
     for n_free in (n_sets, n_sets + 1):
         _clear(system, side)
         for cell in cells:
             _add(system, side, cell, cell.links, cell.heft)
         heavier = _solve(system, side, n_free) - heavier
-    return ratio + (heavier if system[step, tilt] > 0 else 0.0)
+    return heavier if system[step, tilt] > 0 else 0.0
 
 
 @subroutine

@@ -127,7 +127,7 @@ def core_numbers(indptr: Counts, indices: Nodes) -> Nodes:
 def _climb_from(
     ground: Ground, effort: float, known: Optima, task: Task, state: int
 ) -> tuple[Floats, Nodes, Nodes]:
-    """Climb until `budget` is spent or no start is unclaimed; return the new optima as a `Optima`."""
+    """Climb until `budget` is spent or no start is unclaimed; return the new `Optima`."""
     indptr, indices, degree, core = ground
     known_scores, known_sizes, known_nodes = known
     mode, starts, budget = task

@@ -6,13 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netsieve.compiled import Counts, Floats, Nodes, kernel
+from netsieve.groups.pairs import IN_S, IN_T
 from netsieve.groups.proposing.score import (
+    JOINT,
     TALLY,
     Tallies,
-    fit_of,
+    fit_with,
     include,
     outside_fit,
     outside_rate,
+    spread_with,
 )
 from netsieve.network import Graph
 
@@ -42,15 +45,11 @@ class Standing(NamedTuple):
 
 
 def first_level(
-    graph: Graph, heft: Amounts, part: Nodes, keep_degrees: bool
+    graph: Graph, heft: Amounts, part: Nodes, roles: Nodes, keep_degrees: bool
 ) -> tuple[Level, Tallies]:
     """A graph as a level, and the tally of each of its parts."""
     nodes, wholes = np.zeros(graph.n_nodes, TALLY), np.zeros(part[-1] + 1, TALLY)
-    nodes["volume"] = graph.degrees if keep_degrees else 1
-    nodes["squares"], nodes["size"], nodes["part"] = nodes["volume"] ** 2, 1, part
-    for field in ("volume", "squares", "size"):
-        wholes[field] = np.bincount(part, nodes[field])
-    wholes["links"] = np.bincount(part, graph.degrees) / 2
+    _tally_nodes(graph.indptr, part, roles, keep_degrees, nodes, wholes)
     return Level(*graph, np.ones(len(graph.indices), np.float32), heft, nodes), wholes
 
 
@@ -84,6 +83,22 @@ def renumbered(block: Nodes) -> tuple[Nodes, int]:
 
 
 @kernel
+def _tally_nodes(
+    indptr: Counts, part: Nodes, roles: Nodes, keep_degrees: bool, nodes: Tallies, wholes: Tallies
+) -> None:
+    for number in range(len(nodes)):
+        node, degree = nodes[number], indptr[number + 1] - indptr[number]
+        node.volume, node.size, node.part = degree if keep_degrees else 1, 1, part[number]
+        if roles[number] == IN_S:
+            node.s_volume, node.s_size = node.volume, 1
+        elif roles[number] == IN_T:
+            node.t_volume, node.t_size = node.volume, 1
+        else:
+            node.squares = node.volume * node.volume
+        include(wholes[node.part], node, 1, degree / 2, 0.0)
+
+
+@kernel
 def _tally(
     indptr: Counts,
     indices: Nodes,
@@ -110,7 +125,7 @@ def _tally(
     for number in range(len(blocks)):
         tally = blocks[number]
         scores[tally.part] += tally.links
-        spread[tally.part] += tally.volume * tally.volume - tally.squares
+        spread[tally.part] += spread_with(tally, tally, 0)
         if tally.size > most[tally.part]:
             largest[tally.part], most[tally.part] = number, tally.size
     for part in range(n_parts):
@@ -118,8 +133,9 @@ def _tally(
         scores[part] = outside_fit(wholes[part], rates[part]) - naming[wholes[part].size]
     for number in range(len(blocks)):
         tally = blocks[number]
-        tally.score = fit_of(tally, rates[tally.part]) + naming[tally.size]
-        scores[tally.part] += tally.score
+        if tally.size > 1:
+            scores[tally.part] += fit_with(tally, tally, 0, 0.0, 0.0, rates[tally.part], JOINT)
+            scores[tally.part] += naming[tally.size]
     return rates, scores, largest
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from netsieve.compiled import Counts, Floats, Nodes, kernel
 from netsieve.groups.proposing.levels import Amounts
-from netsieve.groups.proposing.score import Tallies, fit_of, fit_with, include
+from netsieve.groups.proposing.score import BY_DEGREE, Tallies, fit_with, include
 
 LEAST_GAIN = 1e-6
 # Bounds a call, so that Ctrl-C is heard and a slow drift cannot go on for long.
@@ -25,12 +25,14 @@ def move_nodes(
     naming: Floats,
     order: Nodes,
     fence: Nodes,
+    rule: int,
 ) -> int:
     """Visit the nodes in `order`, and again when a neighbour has moved; count the moves.
 
     A node tries the three blocks to which it has most links beyond those expected, its part's
     largest block, and being alone. Given a `fence`, which is a coarser partition, the nodes
     start alone, and each that still is may join a block on its own side of the fence, once.
+    Under the `rule` BY_DEGREE too, each node in `order` is visited once.
     """
     n, fenced = len(nodes), len(fence) > 0
     links_to, heft_to = np.zeros(n), np.zeros(n)
@@ -40,8 +42,10 @@ def move_nodes(
     for i in range(n):
         empty[n_empty] = i
         n_empty += blocks[i].size == 0
-        if fenced:
-            blocks[i].score = fit_of(blocks[i], rates[blocks[i].part]) + naming[blocks[i].size]
+        tally = blocks[i]
+        tally.score = (
+            fit_with(tally, tally, 0, 0.0, 0.0, rates[tally.part], rule) + naming[tally.size]
+        )
     for i in range(len(order)):
         queue[i], queued[order[i]] = order[i], 1
 
@@ -72,7 +76,9 @@ def move_nodes(
         most = more = much = 0.0
         for j in range(n_near):
             other = np.uint32(near[j])
-            excess = links_to[other] - 2 * rate * node.volume * blocks[other].volume
+            there = blocks[other]
+            spread = node.volume * there.volume - node.s_volume * there.s_volume
+            excess = links_to[other] - 2 * rate * (spread - node.t_volume * there.t_volume)
             if len(heft):
                 excess += heft_to[other]
             if excess <= much or other == own:
@@ -84,7 +90,7 @@ def move_nodes(
                     first, most, second, more = second, more, first, most
 
         home = blocks[own]
-        left = fit_with(home, node, -1, links_to[own], heft_to[own], rate)
+        left = fit_with(home, node, -1, links_to[own], heft_to[own], rate, rule)
         left += naming[home.size - node.size]
         best, best_gain, best_score = own, home.score - left + LEAST_GAIN, 0.0
         alone = empty[n_empty - 1] if n_empty and home.size > node.size else own
@@ -92,7 +98,7 @@ def move_nodes(
         for target in (first, second, third, np.int64(biggest), np.int64(alone)):
             there = blocks[target]
             if target != own and (there.part == node.part or there.size == 0):
-                score = fit_with(there, node, 1, links_to[target], heft_to[target], rate)
+                score = fit_with(there, node, 1, links_to[target], heft_to[target], rate, rule)
                 score += naming[there.size + node.size]
                 if score - there.score > best_gain:
                     best, best_gain, best_score = target, score - there.score, score
@@ -106,7 +112,7 @@ def move_nodes(
             if home.size == 0:
                 empty[n_empty] = own
                 n_empty += 1
-            if not fenced:
+            if not fenced and rule != BY_DEGREE:
                 for i in row:
                     other = np.uint32(indices[i])
                     if not queued[other] and block[other] != best:

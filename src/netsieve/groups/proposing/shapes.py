@@ -15,9 +15,14 @@ from netsieve.groups.pairs import IN_BOTH, IN_S, IN_T, NEITHER, Pairs, covers
 
 TRIMMED, MODULE, CORE, MIXTURE = range(4)
 N_READINGS = 4
+COVERS = covers(np.arange(4)[:, None], np.arange(4))
 MOST_PASSES = 6
+POWER_STEPS = 24
 # In a looser group, a member with few links may just have a low degree.
 LEAST_DENSITY_TO_TRIM = 0.25
+# A stray has under twice an outsider's links to its block. If more than a tenth of the block seem
+# to be strays, they are its quiet members.
+STRAY_LINKS, MOST_STRAYS = 2, 0.1
 # Where the bipartite direction, whose mean square is 1, is this near 0, a node may be in both sets.
 NEAR_ZERO = 0.6
 # A core's nodes start as those with this many times the mean number of links in the block.
@@ -29,7 +34,13 @@ def shapes_of(arena: Arena, blocks: Pairs) -> tuple[Pairs, Counts]:
     inner, parts = arena.inside(blocks).graph, arena.parts_of(blocks)
     n_nodes = np.diff(arena.starts)[parts]
     leaving = blocks.summed(arena.graph.degrees[blocks.nodes] - inner.degrees)
-    outside = (leaving + 1) / (blocks.sizes * (n_nodes - blocks.sizes + 1) + 2)
+    # For each part and role, the nodes that it could link to.
+    reachable = (
+        np.bincount(4 * arena.part + arena.roles, minlength=4 * arena.n_parts).reshape(-1, 4)
+        @ COVERS
+    )
+    held = blocks.role_counts()
+    outside = (leaving + 1) / ((held * (reachable[parts] - held @ COVERS + 1)).sum(1) + 2)
     labels, is_better = _read(*inner, blocks.offsets, blocks.roles, n_nodes, outside)
     readings = Pairs.joined([blocks._replace(roles=row) for row in labels])
     chosen = np.flatnonzero(is_better)
@@ -53,7 +64,7 @@ def _read(
             is_free &= roles[node] == IN_BOTH
         if is_free:
             _bipartite_direction(indptr, indices, first, end, direction)
-        to_beat = 0.0
+        to_beat = of_core = 0.0
         for reading in range(N_READINGS if is_free else 1):
             label = labels[reading]
             for node in range(first, end):
@@ -71,7 +82,13 @@ def _read(
             )
             if reading == TRIMMED:
                 to_beat = start
-            is_better[reading, block] = score > to_beat + 1e-6
+                score = score if sizes[NEITHER] <= MOST_STRAYS * (end - first) else start
+            elif sizes[IN_S] + sizes[IN_T] == 0:
+                score = -np.inf
+            # A mixture must also beat the core, and pay for stating one more size.
+            if reading == MIXTURE:
+                to_beat = max(to_beat, of_core) + math.log(end - first)
+            is_better[reading, block], of_core = score > to_beat + 1e-6, score
     return labels, is_better
 
 
@@ -85,7 +102,8 @@ def _bipartite_direction(
     """
     for node in range(first, end):
         vector[node] = ((node - first) * 0.6180339887) % 1 - 0.49
-    for _ in range(2 + int(2 * math.log(end - first))):
+    is_dense = indptr[end] - indptr[first] > LEAST_DENSITY_TO_TRIM * (end - first) ** 2
+    for _ in range(min(end - first, POWER_STEPS) if is_dense else POWER_STEPS // 2):
         square = 1e-300
         # Updating in place converges several times faster than a plain power iteration.
         for node in range(first, end):
@@ -124,13 +142,17 @@ def _relabel(
         links += ends / 2
 
     start = score = -np.inf
+    all_pairs = size * (size - 1) / 2
     for passes in range(MOST_PASSES + 1):
         only_s, only_t, both = sizes[IN_S], sizes[IN_T], sizes[IN_BOTH]
         pairs = only_s * only_t + (only_s + only_t) * both + both * (both - 1) / 2
-        other_pairs, other_links = size * (size - 1) / 2 - pairs, all_links - links
+        all_pairs = pairs if reading == TRIMMED and passes == 0 else all_pairs
+        other_pairs, other_links = all_pairs - pairs, all_links - links
         density = (links + 0.5) / (pairs + 1)
         # The density outside the block counts as one more link of those that are not covered.
         elsewhere = (other_links + 1) / (other_pairs + 1 / outside)
+        if reading == TRIMMED:
+            elsewhere = outside
         if links == 0 or (density <= elsewhere and passes > 0):
             return start, -np.inf
         before, score = score, sizes[NEITHER] * math.log(n_nodes)
@@ -156,7 +178,7 @@ def _relabel(
             for i in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
                 other = label[np.uint32(indices[i])]
                 to_s, to_t, to_any = to_s + (other & 1), to_t + (other >> 1), to_any + (other > 0)
-            old = new = np.int64(label[node])
+            old = new = label[node] + 0
             sizes[old] -= 1
             found = (0, to_t, to_s, to_any)
             in_s, in_t = sizes[IN_S] + sizes[IN_BOTH], sizes[IN_T] + sizes[IN_BOTH]
@@ -164,7 +186,8 @@ def _relabel(
             best = -np.inf
             for role in range(4):
                 if role == NEITHER:
-                    is_open = trims
+                    is_stray = found[old] < STRAY_LINKS * partners[old] * outside
+                    is_open = trims and (reading != TRIMMED or is_stray)
                 elif reading == TRIMMED:
                     is_open = False
                 else:

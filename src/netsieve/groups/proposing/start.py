@@ -8,14 +8,15 @@ import math
 import numpy as np
 
 from netsieve.compiled import Counts, Nodes, kernel
+from netsieve.groups.proposing.levels import Amounts
 
 # Of a longer row only so many neighbours are looked at, evenly spaced.
 MOST_LOOKED_AT = 32
 
 
 @kernel
-def closest_neighbours(indptr: Counts, indices: Nodes, priority: Nodes) -> Nodes:
-    """Each node's neighbour with the most surprising number of common neighbours, or itself."""
+def closest_neighbours(indptr: Counts, indices: Nodes, heft: Amounts) -> Nodes:
+    """Blocks in which each node is with its closest neighbour. The lower number breaks a tie."""
     n = len(indptr) - 1
     closest, marked, surprise = np.zeros(n, np.int32), np.zeros(n, np.int32), np.zeros(n)
     for node in range(n):
@@ -35,11 +36,12 @@ def closest_neighbours(indptr: Counts, indices: Nodes, priority: Nodes) -> Nodes
             if common == 0:
                 continue
             found = common * step / math.sqrt(degree * fewer)
+            if len(heft):
+                found *= math.exp(heft[i])
             for one, another in ((node, np.int64(other)), (np.int64(other), node)):
-                if found > surprise[one] or (
-                    found == surprise[one] and priority[another] < priority[closest[one]]
-                ):
+                if found > surprise[one] or (found == surprise[one] and another < closest[one]):
                     surprise[one], closest[one] = found, another
+    # Following the closest always ends at two nodes that choose each other.
     for node in range(n):
         root = node
         while closest[closest[root]] != root:
