@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from netsieve.errors import InputError, require_choice
-from netsieve.io import read
+from netsieve.io import atomic_path, check_output, read
 from netsieve.network import Network
 
 __all__ = ["DATASETS", "Dataset", "cache_folder", "load"]
@@ -73,9 +72,24 @@ DATASETS = {
 def load(name: str, *, folder: str | os.PathLike[str] | None = None) -> Network:
     """One of the papers' networks, checked by its numbers of nodes and links.
 
-    The names are collab, pgp, p2p, citation, notredame, enron, wiki-vote, facebook and actors.
-    The file is downloaded from its publisher into `cache_folder()` on first use. If `folder` is
-    given, the file is taken from it or a folder just inside it, and nothing is downloaded.
+    Parameters
+    ----------
+    name
+        collab, pgp, p2p, citation, notredame, enron, wiki-vote, facebook or actors.
+    folder
+        Take the file from this folder, or from one just inside it, and download nothing. By
+        default the file is downloaded from its publisher into `cache_folder()` on first use.
+
+    Returns
+    -------
+    Network
+        `DATASETS` says whom to credit for it.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> ns.datasets.load("collab").n_nodes  # doctest: +SKIP
+    9877
     """
     name = require_choice("name", name, DATASETS)
     dataset = DATASETS[name]
@@ -87,7 +101,13 @@ def load(name: str, *, folder: str | os.PathLike[str] | None = None) -> Network:
 
 
 def cache_folder() -> Path:
-    """Where downloads are kept: NETSIEVE_CACHE if set, and otherwise the user's cache."""
+    """Where downloads are kept.
+
+    Returns
+    -------
+    pathlib.Path
+        NETSIEVE_CACHE if it is set, and otherwise a folder in the user's cache.
+    """
     if named := os.environ.get("NETSIEVE_CACHE"):
         return Path(named).expanduser()
     import pooch
@@ -120,14 +140,16 @@ def _download(name: str, folder: Path) -> Path:
 
     dataset = DATASETS[name]
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=folder, prefix=".") as scratch:
-            # One level further down than `_find` looks, so no other process takes it half-written.
-            fetched = Path(scratch, "partial", dataset.file_name)
-            fetched.parent.mkdir()
+        check_output(folder, folder=True)
+    except InputError as error:
+        raise InputError(
+            f"could not download {name} ({error}). {_advice(dataset, folder)}"
+        ) from None
+    try:
+        with atomic_path(folder / dataset.file_name) as fetched:
             pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)(dataset.url, str(fetched), None)
             _checked(name, fetched)
-            return fetched.replace(folder / dataset.file_name)
+        return folder / dataset.file_name
     except InputError:
         cause = "what arrived is not that network"
     except OSError as error:  # The errors of `requests` are among these.

@@ -45,6 +45,7 @@ def test_attributes_as_other_libraries_hold_them(tmp_path, kind):
     [
         "id,club,age\nc,x,3\na,NA,1\nq,y,9\n",
         "Members;;\nWho;club;age\nc;x;3\nb;;NA\na;NA;1\n",
+        "Who,,Details\nid,club,age\nc,x,3\nb,#N/A,#N/A\na,NA,1\n",
         ",club,Name,age\n0,x,c,3\n1,NA,a,1\n1,NA,a,1\n",
     ],
 )
@@ -105,6 +106,14 @@ def test_what_is_known_of_nodes_survives_a_file(tmp_path_factory, name, text):
     assert attributes(back) == known | {"bipartite": [0, 1, 0, 1]}
     assert (back.modes.tolist(), back.crawled.tolist()) == ([0, 1, 0, 1], [0, 1, 0, 0])
     assert (links(back), weights(back), back.n_links) == ([(1, 2), (3, 2)], [0, -1], 2)
+
+
+@pytest.mark.parametrize("name", WRITTEN)
+def test_attributes_of_any_type_can_be_written(tmp_path, name):
+    graph = nx.Graph([(1, 2)])
+    graph.add_node(1, pos=np.array([0.5, 1]), tags={"a"}, odd="\0")
+    ns.write(graph, tmp_path / name)
+    assert attributes(ns.read(tmp_path / name))["tags"] == ["{'a'}", None]
 
 
 def test_crawled_nodes_of_a_plain_list(saved):

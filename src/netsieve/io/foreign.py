@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netsieve.errors import InputError
-from netsieve.io.assembly import Found, Origin, input_path, node_values
+from netsieve.io.assembly import Found, Origin, node_values
 from netsieve.io.columns import are_integers
 from netsieve.io.formats import read
 from netsieve.io.labels import number_nodes
@@ -87,8 +87,8 @@ def as_network(
             return network
         found = Found(network.labels, network.interactions, {"repeats"}, node_values(network))
         found.listed = found.ordered = True
-        known = isinstance(network.origin, Origin)
-        origin = network.origin if known else Origin("network", input_path(network))
+        origin = network.origin if isinstance(network.origin, Origin) else Origin("network")
+        found.columns, found.end_names = origin.columns, origin.end_names
         found.notes, found.left_out = list(origin.notes), list(origin.left_out)
         return finish(found, origin, options)
     for library, convert in _GRAPHS.items():

@@ -114,8 +114,8 @@ def _values(template: str, owner: str, columns: Mapping[str, NDArray[Any]]) -> l
             before, between, after = template.split("{}")
             pieces += [f"{before}{key}{between}", values, after]
         else:
-            cells = attribute_array(values).tolist()
-            given = ("" if c is None or c != c else template.format(key, _text(c)) for c in cells)
+            cells = [None if isinstance(c, float) and c != c else c for c in values.tolist()]
+            given = ("" if c is None else template.format(key, _text(c)) for c in cells)
             pieces.append(cell_column(given))
     return pieces
 

@@ -31,7 +31,7 @@ def finish(found: Found, origin: Origin, options: Options) -> Network:
     if options.crawled is not None:
         found.attributes[CRAWLED] = _crawled(found, options)
     if inputs := [o for o in (options.attributes, options.crawled) if _is_path(o)]:
-        origin = replace(origin, other_paths=tuple(inputs))
+        origin = replace(origin, other_paths=(*origin.other_paths, *inputs))
     return assemble(found, origin, options)
 
 
@@ -89,9 +89,11 @@ def _join_attributes(found: Found, options: Options) -> None:
     row_of = np.full(len(found.labels), len(table))
     row_of[nodes] = rows
     for index, name in enumerate(names):
-        if index == key or (table.names and not name):
+        if index == key or (table.names and not name and not index):  # A frame's index.
             continue
         texts = as_text(table.columns[index])
+        if not (name or any(texts)):
+            continue
         if len(twice := rows[texts[rows] != texts[row_of[nodes]]]):
             cause = f"another row has the same node, with another value in {table.title(index)}"
             raise table.error(int(twice[0]), cause)
@@ -120,6 +122,10 @@ def _node_table(found: Found, options: Options) -> RawTable:
     first = table.names[0] if table.names else ""
     if is_value(first) or (_node_numbers(found, [first])[0] >= 0 and not names_nodes(first)):
         return table_in(source, format, replace(own, header=False), of_links=False)
+    # A row that groups the columns may stand above their names.
+    second = [str(column[0]) for column in table.columns] if len(table) else [""]
+    if names_nodes(second[0]) and _node_numbers(found, second[:1])[0] < 0:
+        return replace(table.without(np.arange(len(table)) == 0), names=second)
     return table
 
 

@@ -63,7 +63,7 @@ class Graph(NamedTuple):
             np.minimum.at(root, ends.max(axis=0), ends.min(axis=0))
             while (root[root] != root).any():
                 root = root[root]
-            ends = root[ends]
+            ends = root[ends].astype(np.int32)
         return np.unique(root, return_inverse=True)[1].astype(np.int32)
 
     def largest_component(self) -> Nodes:

@@ -6,8 +6,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from netsieve.io.assembly import Found
 from netsieve.io.graphs.declared import parse_weight
@@ -52,11 +54,14 @@ class _Side:
             )
         return int(word) - 1
 
-    def all_labels(self) -> list[str]:
+    def all_labels(self) -> NDArray[Any]:
+        if not self.labels:
+            return np.arange(1, self.size + 1)
         texts = [label for _, label in self.labels.values()]
         taken = set(texts)
         spare = (str(n + 1) for n in [*range(len(texts), self.size), *range(len(texts))])
-        return texts + list(islice((n for n in spare if n not in taken), self.size - len(texts)))
+        free = (text for text in spare if text not in taken)
+        return typed_labels([*texts, *islice(free, self.size - len(texts))])
 
 
 def read_ucinet(source: Source, options: Options) -> Found:
@@ -98,8 +103,8 @@ def read_ucinet(source: Source, options: Options) -> Found:
     if not two_modes and rows.labels and columns.labels:  # They may be in another order.
         place = {number: rows.labels[key][0] for key, (number, _) in columns.labels.items()}
         table[:, 1] = [place.get(number, number) for number in table[:, 1]]
-    down = typed_labels((rows if two_modes or rows.labels else columns).all_labels())
-    across = typed_labels(columns.all_labels()) if two_modes else None
+    down = (rows if two_modes or rows.labels else columns).all_labels()
+    across = columns.all_labels() if two_modes else None
     found = matrix_links(down, (table[:, 0], table[:, 1], table[:, 2]), across)
     return replace(found, marks={"undirected"}) if form.endswith("half") else found
 

@@ -16,7 +16,7 @@ from netsieve.io.tables.heading import HEAD_ROWS, find_header
 HEAD_BYTES = 1 << 16
 # networkx ends each line with a dictionary, such as {'weight': 2.5}.
 _DICTIONARY = re.compile(
-    rb"(?m)[ \t,;]\{(?:(?=')(?:.*?'weight': (?:np\.\w+\()?([^,})\n]+))?.*)?\}\r?$"
+    rb"(?m)^([^{\n]*[ \t,;])\{(?=['}])(?=.*\}\r?$)(?:.*?'weight': (?:np\.\w+\()?([^,})\n]+))?.*"
 )
 
 
@@ -56,9 +56,9 @@ def find_layout(source: Source, options: Options) -> Layout:
         options = replace(options, casts=options.casts or "casts" in marks)
 
     line, names = source.line_at(end), None
-    if not (marks or options.casts) and _DICTIONARY.search(data, end, next_break(data, end)):
+    if not (marks or options.casts) and _DICTIONARY.match(data, end):
         weighted = b"'weight': " in data
-        data = data[:end] + _DICTIONARY.sub(_weight_cell if weighted else b"", data[end:])
+        data = data[:end] + _DICTIONARY.sub(_with_weight if weighted else rb"\1", data[end:])
         source, names = (
             replace(source, data=data),
             ["source", "target", "weight"] if weighted else None,
@@ -87,8 +87,8 @@ def title_notes(titles: list[TextRow], unit: str) -> tuple[str, ...]:
     return tuple(f"Skipped the title on {unit} {row.line}." for row in titles)
 
 
-def _weight_cell(dictionary: re.Match[bytes]) -> bytes:
-    return dictionary[0][:1] + (dictionary[1] or b"1")
+def _with_weight(line: re.Match[bytes]) -> bytes:
+    return line[1] + (line[2] or b"1")
 
 
 def next_break(data: bytes, position: int, start: int | None = None) -> int:

@@ -135,7 +135,7 @@ def _refuse_shared_ids(
     if len(shared := labels[first & second]):
         raise table.error(
             None,
-            f"{shared.tolist()[0]!r:.40} is both a {names[0]!r} and a {names[1]!r}; give "
+            f"{shared.tolist()[0]!r:.40} stands under both {names[0]!r} and {names[1]!r}; give "
             f"{option('two_mode', True)} if these are two nodes, or {option('two_mode', False)}",
         )
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from math import isnan, nan
 from typing import Any
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 
 from netsieve.errors import InputError
 from netsieve.io.columns import Column, RawTable, are_integers, as_text, cell_column, holds_numbers
+from netsieve.io.labels import SPREADSHEET_ERROR
 from netsieve.io.options import option
 from netsieve.io.outputs import unguarded
 from netsieve.io.tables.headers import MISSING
@@ -118,6 +120,9 @@ def parse_attribute(table: RawTable, index: int, decimal: str | None) -> NDArray
     """A column as booleans or numbers if all its cells are, and otherwise as text."""
     texts = as_text(table.columns[index])
     distinct = set(texts)
+    if errors := set(filter(SPREADSHEET_ERROR.fullmatch, distinct)):  # A look-up that failed.
+        texts = cell_column("" if text in errors else text for text in texts)
+        return parse_attribute(replace(table, columns=[texts], names=None), 0, decimal)
     if {text.lower() for text in distinct} <= set(_TRUTH):
         return attribute_array(_TRUTH[text.lower()] for text in texts)
     # As numbers, the code 007 and a long id would lose digits.

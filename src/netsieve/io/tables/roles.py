@@ -114,7 +114,8 @@ def _refuse_doubtful_ends(table: RawTable, free: list[int]) -> None:
         raise table.error(
             0,
             "only one column could name nodes, and a link needs two; give the separator, as in "
-            f"{option('separator', ':')}, or skip a title with {option('skip', 1)}",
+            f"{option('separator', ':')}, the ends, as in {option('columns', '1,2')}, "
+            f"or {option('skip', 1)} to skip a title",
         )
     one, two, *rest = (_sample(table, index) for index in free[:3])
     a, b, c = (free[min(i, len(free) - 1)] + 1 for i in range(3))
