@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import polars as pl
     from scipy.sparse import csr_array
 
-Attributes = dict[str, Any]
+_Fields = dict[str, Any]
 
 
 def write(network: NetworkLike, path: PathLike, *, format: str | None = None) -> None:
@@ -262,15 +262,15 @@ def _original(network: Network, library: str) -> Any:
     return network.origin.graph if getattr(network.origin, "format", None) == library else None
 
 
-def _attributes(network: Network) -> tuple[Attributes, list[Attributes], list[Attributes]]:
+def _attributes(network: Network) -> tuple[_Fields, list[_Fields], list[_Fields]]:
     """The attributes of the graph, of each node and of each link."""
     interactions = network.interactions.as_pairs()
-    links: list[Attributes] = [{} for _ in range(len(interactions))]
+    links: list[_Fields] = [{} for _ in range(len(interactions))]
     for name, values in link_values(interactions).items():
         for link, value in zip(links, values.tolist(), strict=True):
             link[name] = value
     labels = network.labels.tolist()
-    nodes: list[Attributes] = [{} for _ in labels]
+    nodes: list[_Fields] = [{} for _ in labels]
     for name, values in node_values(network).items():
         for node, value in zip(nodes, values.tolist(), strict=True):
             if value is not None and not (isinstance(value, float) and isnan(value)):
@@ -284,12 +284,12 @@ def _attributes(network: Network) -> tuple[Attributes, list[Attributes], list[At
     else:
         return {}, nodes, links
 
-    def key(u: Any, v: Any, data: Attributes) -> Any:
+    def key(u: Any, v: Any, data: _Fields) -> Any:
         weight = 1.0 if data.get("weight") is None else float(data["weight"])
         return (u, v) if network.directed else frozenset((u, v)), 1.0 if isnan(weight) else weight
 
     # Parallel links are matched in order, among those of the same weight.
-    waiting: dict[Any, deque[Attributes]] = defaultdict(deque)
+    waiting: dict[Any, deque[_Fields]] = defaultdict(deque)
     for u, v, data in original_links:
         waiting[key(u, v, data)].append(data)
     for number, (u, v) in enumerate(zip(*_end_labels(network), strict=True)):
@@ -300,12 +300,12 @@ def _attributes(network: Network) -> tuple[Attributes, list[Attributes], list[At
 
 def _igraph_links(
     graph: Any, names: list[Any], wanted: set[Any]
-) -> Iterator[tuple[Any, Any, Attributes]]:
+) -> Iterator[tuple[Any, Any, _Fields]]:
     for index, (u, v) in enumerate(graph.get_edgelist()):
         if names[u] in wanted and names[v] in wanted:
             yield names[u], names[v], graph.es[index].attributes()
 
 
-def _by_name(items: list[Attributes]) -> dict[str, list[Any]]:
+def _by_name(items: list[_Fields]) -> dict[str, list[Any]]:
     names = dict.fromkeys(name for item in items for name in item)
     return {str(name): [item.get(name) for item in items] for name in names}

@@ -20,7 +20,7 @@ from netsieve.io.columns import are_integers
 from netsieve.io.formats import read
 from netsieve.io.labels import number_nodes
 from netsieve.io.node_facts import finish
-from netsieve.io.options import Columns, Options
+from netsieve.io.options import ColumnChoice, Options
 from netsieve.io.outputs import PathLike
 from netsieve.io.source import MAX_DECLARED_NODES
 from netsieve.io.tables.frames import frame_table, is_a
@@ -38,7 +38,7 @@ NetworkLike: TypeAlias = Any
 def as_network(
     network: NetworkLike,
     *,
-    columns: Columns | None = None,
+    columns: ColumnChoice | None = None,
     directed: bool | None = None,
     two_mode: bool | None = None,
     attributes: Any = None,

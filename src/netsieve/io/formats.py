@@ -16,7 +16,7 @@ from netsieve.io.graphs import gml, markup, matrix_market, metis, node_link, paj
 from netsieve.io.markup_writing import write_gexf, write_graphml
 from netsieve.io.node_facts import finish
 from netsieve.io.opening import TABLE_FORMATS, open_format, table_in
-from netsieve.io.options import Columns, Options
+from netsieve.io.options import ColumnChoice, Options
 from netsieve.io.outputs import PathLike
 from netsieve.io.source import FORMAT_OF_SUFFIX, Source, bare_suffix
 from netsieve.io.tables import edgelist, values
@@ -52,7 +52,7 @@ def read(
     path: PathLike,
     *,
     format: str | None = None,
-    columns: Columns | None = None,
+    columns: ColumnChoice | None = None,
     directed: bool | None = None,
     casts: bool = False,
     header: bool | None = None,

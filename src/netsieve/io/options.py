@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from netsieve.errors import InputError, require_choice, require_count
 
-Columns: TypeAlias = str | int | Sequence[str | int] | Mapping[str, str | int]
+ColumnChoice: TypeAlias = str | int | Sequence[str | int] | Mapping[str, str | int]
 
 ROLES = ("source", "target", "weight", "time")
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
@@ -17,7 +17,7 @@ class Options:
     """The options of `read`, checked. None leaves a choice to the file."""
 
     format: str | None = None
-    columns: Columns | None = None
+    columns: ColumnChoice | None = None
     directed: bool | None = None
     casts: bool = False
     header: bool | None = None
@@ -50,7 +50,7 @@ class Options:
                 )
 
 
-def asked_columns(columns: Columns) -> dict[str, str | int]:
+def asked_columns(columns: ColumnChoice) -> dict[str, str | int]:
     """The `columns` option in any of its forms, as a column for each role."""
     if isinstance(columns, Mapping):
         return dict(columns)

@@ -9,7 +9,7 @@ import numpy as np
 
 from netsieve.errors import InputError
 from netsieve.io.columns import Column, RawTable, as_text, cells_equal
-from netsieve.io.options import ROLES, Columns, asked_columns, option
+from netsieve.io.options import ROLES, ColumnChoice, asked_columns, option
 from netsieve.io.tables.headers import is_date, is_number, named_roles, names_no_node, squeeze
 
 SAMPLED_ROWS = 2000
@@ -31,7 +31,7 @@ def find_column(table: RawTable, column: str | int) -> int:
     )
 
 
-def choose_roles(table: RawTable, columns: Columns | None) -> dict[str, int]:
+def choose_roles(table: RawTable, columns: ColumnChoice | None) -> dict[str, int]:
     """The column for each role: as asked, as named, or by position where that is safe."""
     roles = named_roles(table.names) if table.names else {}
     if columns is not None:
