@@ -87,7 +87,8 @@ def _this_machine(cores: int, n_processes: int) -> Iterator[Runner]:
                 free.put(process)
 
         executor = ThreadPoolExecutor(len(places))
-        stack.callback(executor.shutdown, cancel_futures=True)
+        # After Ctrl-C a thread may be deep in a kernel. It writes nothing, so nobody need wait.
+        stack.callback(executor.shutdown, wait=False, cancel_futures=True)
         futures = (executor.submit(do, *task) for task in tasks)
         yield from _as_finished(futures, WAITING_FOR_A_CORE * len(places))
 
