@@ -12,7 +12,15 @@ from benchmarks.timing import report
 
 DESIGNS = (
     *("nodes", "rnd", "rls", "rli", "bfs", "dfs", "ffs", "ffs:keep=induced", "snowball", "exs"),
-    *("walk", "metropolis", "rds", "bfs:keep=all", "walk:keep=all", "nodes:keep=all"),
+    *(
+        "walk",
+        "metropolis",
+        "rds",
+        "bfs:keep=tree",
+        "bfs:keep=all",
+        "walk:keep=all",
+        "nodes:keep=all",
+    ),
 )
 STRUCTURELESS = (
     lambda seed: ns.as_network(nx.gnm_random_graph(5000, 10_000, seed)),

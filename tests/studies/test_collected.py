@@ -42,11 +42,21 @@ def test_without_the_facts_there_is_no_estimate_but_a_bias_and_advice():
     assert "No figure of the original" in repr(study)
 
 
-@pytest.mark.parametrize("design", ["bfs", "ffs", "walk", "bfs:keep=all", "rds"])
+@pytest.mark.parametrize("design", ["bfs", "ffs:keep=induced", "walk", "bfs:keep=all"])
 def test_a_crawl_of_noise_has_no_real_group(design):
     crawl = ns.sample(noise(1, 2000, 8), design, fraction=0.3, rng=1)
     study = ns.study(crawl, sampled_by=design, finder="louvain", properties=False, rng=1)
     assert set(study.verdicts["verdict"]) == {"chance"}
+
+
+def test_the_shape_of_a_crawls_tree_does_not_pass_for_groups():
+    tree = ns.sample(noise(1, 5000, 6, 2.1), "bfs:keep=tree", fraction=0.4, rng=1)
+    assert len(ns.extract_groups(tree)) > 0
+    study = ns.study(tree, sampled_by="bfs:keep=tree", rng=1)
+    assert len(study.groups) == 0
+    assert "No group is sought" in repr(study)
+    with pytest.raises(ns.InputError, match="cannot be tested"):
+        ns.study(ns.to_networkx(tree), sampled_by="bfs", finder="louvain")
 
 
 def test_the_command_takes_what_the_collector_knows(cli, tmp_path):

@@ -162,6 +162,7 @@ def study(
         known |= {"use_direction": use_direction or None, "use_weights": use_weights}
         collected = CollectedSample.of(network, sampled_by, known, track, seed)
         network, plan, track = collected.design.network, plan.without_samples(), ()
+        groups = collected.groups_to_test(groups, finder)
         settings = replace(settings, sampled_by=collected.estimates.sampler)
     elif stated := [fact for fact, value in known.items() if value is not None]:
         raise InputError(
@@ -175,8 +176,10 @@ def study(
     source = input_path(job.network)
     name = name or (source.name if source else "network")
     if path:
+        inputs = [source, *getattr(job.network.origin, "other_paths", ())]
+        inputs += [groups] * isinstance(groups, str | os.PathLike)
         for output in OUTPUTS:
-            check_output(path / output, inputs=[source])
+            check_output(path / output, inputs=inputs)
 
     with ExitStack() as locks:
 

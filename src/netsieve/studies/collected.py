@@ -9,6 +9,7 @@ from netsieve.errors import InputError
 from netsieve.estimates import Bias, Design, Estimates, Survey, design_for, estimate_by_design
 from netsieve.estimates.result import QUANTITIES
 from netsieve.results import Row, plain
+from netsieve.sampling import SAMPLERS
 from netsieve.studies.result import Study
 
 # What `estimate` calls some of a study's properties.
@@ -18,6 +19,9 @@ TITLES = {
     "clustering": "share of connected triples that are closed",
     "local_clustering": "mean local clustering",
 }
+
+# What is said to be a tree may have a few more links than one.
+STRAY_LINKS = 1.1
 
 CORE_BIAS = Bias("too low", "every core of a sample lies within one of the original")
 UNKNOWN_BIAS = Bias("either way", "it depends on the network")
@@ -29,7 +33,8 @@ GROUP_NOTES = {
     "node. A real one may be a piece of a larger group of the original, or several together.",
     "thinned": "This design leaves out links among the sampled nodes, so it shows few groups or "
     "none, whatever the original holds.",
-    "survey": "A survey records who recruited whom, which cannot show the population's groups.",
+    "tree": "No group is sought, since this sample holds only the link that led to each node. The "
+    "shape of such a tree comes from the drawing, and can pass for groups even in pure noise.",
 }
 
 
@@ -58,13 +63,30 @@ class CollectedSample(NamedTuple):
         )
         return cls(design, estimate_by_design(design, attributes=attributes, rng=seed))
 
+    @property
+    def is_tree(self) -> bool:
+        """Whether the sample holds only the link that led to each node, as a survey does."""
+        spec, graph = self.design.spec, self.design.graph
+        explores = spec is not None and SAMPLERS[spec.name].family in ("traversals", "walks")
+        # The links overrule the name, whose default may not be what its collector did.
+        most_links = graph.n_nodes * (STRAY_LINKS if self.design.keep == "tree" else 1)
+        return explores and self.design.keep != "all" and graph.n_links < most_links
+
+    def groups_to_test(self, groups: Any, finder: Any) -> Any:
+        """The user's `groups`, or None to search; but none at all where the test does not hold."""
+        if self.is_tree and not (groups is None and finder is None):
+            raise InputError(
+                f"groups cannot be tested in a sample by {self.estimates.sampler}, "
+                "which holds only the link that led to each node"
+            )
+        return [] if self.is_tree else groups
+
     def findings(self, measured: Study) -> dict[str, Any]:
         """All that a `SampleStudy` says beyond the sample's groups, as values that JSON holds."""
         design, found = self
-        is_survey = isinstance(design.network, Survey)
-        kind = "survey" if is_survey else design.keep if design.is_induced else "thinned"
+        kind = "tree" if self.is_tree else design.keep if design.is_induced else "thinned"
         # The shape of a recruitment forest says nothing of the population.
-        own = {} if is_survey else _own_figures(measured)
+        own = {} if isinstance(design.network, Survey) else _own_figures(measured)
         rows = [*_estimated(found), *_uncorrected(found, own)]
         notes = {"given": found.given, "notes": found.notes, "advice": found.advice}
         return plain(notes | {"group_note": GROUP_NOTES[kind], "properties": rows})

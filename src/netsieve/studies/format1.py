@@ -33,7 +33,6 @@ PROPERTIES = (
     *("degree_ks", "mean_degree", "clustering", "assortativity", "path_length"),
     *("largest_component", "modularity", "gamma", "xmin", "alpha", "theta"),
 )
-TEST_COLUMNS = ("located_tau", "located_W", "threshold")
 # The columns that format 1 cannot fill, without their endings for spreads and intervals.
 UNKNOWN = ("real_groups", "detectable", "same", "piece", "merger", "missed")
 
@@ -122,9 +121,12 @@ class Format1Study(Study):
         *decided, unseen = VERDICTS
         verdicts = np.select(conditions, decided, unseen).tolist()
         judged = {"verdict": verdicts, "q_value": q_values.tolist()}
-        tested = self.groups.rows()
-        judged |= {name: [row[name] for row in tested] for name in TEST_COLUMNS}
-        return super()._verdict_columns() | returns.in_cell(best) | judged
+        tested = {
+            "located_tau": [group.located.tau for group in self.groups],
+            "located_W": [group.located.W for group in self.groups],
+            "threshold": [group.threshold for group in self.groups],
+        }
+        return super()._verdict_columns() | returns.in_cell(best) | judged | tested
 
     def _table(self, caption: str, rows: list[Row], columns: Any = (), **own: Any) -> Table:
         unknown = dict.fromkeys(

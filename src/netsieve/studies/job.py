@@ -154,21 +154,19 @@ class Job:
             return self.assess(network, pairs, f"{settings.finder} found no more")
         # The first search takes the study's own seed, so that `extract_groups` agrees with it.
         seed = settings.seed if draw == WHOLE else rng
-        found = extract_groups(
-            network, workers=workers, rng=seed, progress=progress, **settings.extraction()
-        )
+        options = settings.extraction()
+        options["shuffle"] = draw.sampler == ORIGINAL and draw != WHOLE
+        found = extract_groups(network, workers=workers, rng=seed, progress=progress, **options)
         return PackedGroups.pack(found)
 
     def assess(
         self, network: Network, pairs: Pairs, stopped: str = "these were given"
     ) -> PackedGroups:
         """Groups that come from elsewhere, with their evidence in `network`."""
-        settings = self.settings
+        settings, options = self.settings, self.settings.link_options()
         groups = given_groups(network, judge_of(network, settings), pairs) if pairs.n_pairs else []
-        ignored = unused(network, **settings.link_options())
-        return PackedGroups.pack(
-            Groups(tuple(groups), "given", settings.null, settings.seed, stopped, ignored)
-        )
+        provenance = "given", settings.null, settings.seed, stopped, unused(network, **options)
+        return PackedGroups.pack(Groups(tuple(groups), *provenance, **options))
 
     def require_version(self) -> None:
         if self.version != netsieve.__version__:
@@ -215,7 +213,7 @@ def measure_original(
 
 
 def search_again(baseline: Baseline, draw: Draw, progress: Progress) -> Measurement:
-    """Search the original from another seed."""
+    """Search the original from another seed, which puts its nodes in another order."""
     return measure_original(baseline.job, draw, progress, workers=1)
 
 

@@ -40,6 +40,8 @@ class Provenance(NamedTuple):
     stopped: str
     ignored: tuple[str, ...] = ()
     score: float | None = None
+    use_direction: bool = False
+    use_weights: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +81,7 @@ class PackedGroups:
             fields["parent"] = groups[row["parent"]] if row["parent"] >= 0 else None
             fields["log_odds"] = None if odds is None else odds[place]
             groups.append(Group(**fields, located=located[place], number=place + 1))
-        return Groups(tuple(groups), *self.provenance, network)
+        return Groups(tuple(groups), **self.provenance._asdict(), _network=network)
 
     def _as_pairs(self, network: Network) -> list[Pair]:
         return [

@@ -108,7 +108,9 @@ class SampleStudy(Result):
         return printing.paragraphs(
             f"{self.name}: a sample by {self.sampler} of {self.network.n_nodes:,} nodes and "
             f"{self.network.n_links:,} links.",
-            printing.groups_sentence(self.verdicts, self.settings),
+            printing.groups_sentence(self.verdicts, self.settings)
+            if self.verdicts or self.settings.searched
+            else None,
             self.group_note,
             f"Beside the sample, the estimates use {known}."
             if any(row["estimate"] is not None for row in self.properties)
