@@ -9,13 +9,18 @@ from netsieve.report.wording import shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
 INK, GREY, PALE = "#1d2733", "#7b8794", "#e4e9ee"
 BLUE, ORANGE, GREEN = "#1f6fb2", "#d1600a", "#15845f"
 COLOURS = (BLUE, ORANGE, GREEN, "#b8538f", "#56b4e9", "#e6a700", "#6a51a3", INK)
-VERDICT_COLOURS = {"real": GREEN, "fragile": ORANGE, "undecided": "#6b8fb5", "unseen": "#b4bdc7"}
-VERDICT_COLOURS["chance"] = ORANGE
-LABEL_LENGTH = 24
+GROUP_COLOURS = (
+    *("#2b78b8", "#ec7a23", "#2a9d6f", "#d1485f", "#8a63bf", "#e3b505", "#23b0c7", "#e283b8"),
+    *("#8c5a3c", "#8cb833", "#27408b", "#a3195b", "#0b6b62", "#f2a07b", "#7fa8f0", "#77771a"),
+)
+UNGROUPED = "#c3cad2"
+MARKERS = "os^Dv"
+LABEL_LENGTH = 30
 
 
 def axis(ax: Axes | None) -> Axes:
@@ -54,6 +59,15 @@ def say_empty(ax: Axes, reason: str) -> Axes:
     ax.text(0.5, 0.5, reason, transform=ax.transAxes, ha="center", va="center", color=GREY)
     ax.set_yticks([])
     return ax
+
+
+def count_on_log_axis(side: Axis, least: float, most: float) -> None:
+    """Give a logarithmic axis plain round numbers, which also spares its slow minor ticks."""
+    steps = (1, 2, 5) if most < 300 * least else (1,)
+    ticks = [step * 10**power for power in range(12) for step in steps]
+    ticks = [tick for tick in ticks if least <= tick <= most]
+    side.set_ticks(ticks, [f"{tick:,}" for tick in ticks])
+    side.set_ticks([], minor=True)
 
 
 def legend_above(ax: Axes, columns: int = 3) -> None:

@@ -1,224 +1,240 @@
-"""Write a study's report: one HTML file, with no script and nothing to fetch."""
+"""The pages of a study, of one collected sample, and of a network's groups."""
 
 import os
-from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache, partial
-from pathlib import Path
-from typing import Any, NamedTuple
-
-import jinja2
-from markupsafe import Markup, escape
+from collections.abc import Iterable, Iterator
+from functools import partial
+from importlib.metadata import version
+from typing import Any
 
 from netsieve.errors import InputError
-from netsieve.growth import fit_growth
-from netsieve.io import atomic_path, input_path
+from netsieve.groups import AssessedGroup, Groups
+from netsieve.io import NetworkLike, atomic_path, input_path
 from netsieve.network import Network
-from netsieve.report import advice, findings, study_figures, wording
-from netsieve.report.canvas import COLOURS, LABEL_LENGTH, VERDICT_COLOURS
-from netsieve.report.embedding import page_style, png_uri, svg_uri
-from netsieve.report.group_figures import PARTS, Blocks, verdict_map
-from netsieve.report.growth_figures import degree_plot
-from netsieve.results import format_cell
-from netsieve.sampling import SAMPLERS
-from netsieve.studies.facts import ORIGINAL
-from netsieve.studies.properties import titles_of
+from netsieve.report import wording
+from netsieve.report.arrangement import Arrangement
+from netsieve.report.document import Page
+from netsieve.report.embedding import Chart
+from netsieve.report.group_figures import verdict_map
+from netsieve.report.sections import method, single
+from netsieve.report.sections.control import control_section
+from netsieve.report.sections.degrees import degrees_section
+from netsieve.report.sections.directory import directory_section
+from netsieve.report.sections.pictures import network_chart
+from netsieve.report.sections.properties import properties_section
+from netsieve.report.sections.samplers import at_main_fraction
+from netsieve.report.sections.sampling import sampling_answer, sampling_section
+from netsieve.report.sections.size import size_answer, size_section
+from netsieve.report.sections.structure import (
+    Structure,
+    reality_answer,
+    structure_answer,
+    structure_section,
+)
+from netsieve.report.terms import sampler_title
+from netsieve.studies.attributes import tracked_attributes
 from netsieve.studies.result import Study
-from netsieve.tails import fit_tail
+from netsieve.studies.single import SampleStudy
+from netsieve.studies.verdicts import as_rows, reality_columns
 
-# What the page spells out. The study's CSV files hold the rest.
-MOST = {"pictures": 12, "members": 60, "groups": 100, "overlaps": 50, "letters": 300}
-MOST_BESIDE = 12
-WIDTH, HEIGHT = 4.1, 2.7
-
-
-class Panel(NamedTuple):
-    """A figure of the page."""
-
-    title: str
-    uri: str
+TITLE_LENGTH = 300
+FEW_SAMPLES = 10
 
 
-def write_report(study: Study, path: str | os.PathLike[str]) -> None:
-    """Write the findings, tables and figures of a study as one self-contained HTML file.
+def write_report(study: Study | SampleStudy, path: str | os.PathLike[str]) -> None:
+    """Write a study as one HTML file, which fetches nothing.
 
     A study with a `folder` does this itself, as report.html.
+
+    Parameters
+    ----------
+    study : Study or SampleStudy
+        From `study` or `load_study`. It may be unfinished.
+    path : path
+        The file to write. It is replaced whole or not at all, and may not be the network's own.
+
+    Examples
+    --------
+    >>> import netsieve as ns, pathlib, tempfile
+    >>> path = pathlib.Path(tempfile.mkdtemp()) / "report.html"
+    >>> ns.write_report(ns.study(samplers="rnd", realizations=2, curve=False, rng=1), path)
+    >>> "All 7 groups are real" in path.read_text(encoding="utf-8")
+    True
     """
-    if not isinstance(study, Study):
+    if not isinstance(study, Study | SampleStudy):
         raise InputError(f"a report needs a study, not a {type(study).__name__}")
-    page = render(study)
     with atomic_path(path, inputs=[input_path(study.network)]) as temporary:
-        temporary.write_bytes(page.encode())
+        page = study_page(study) if isinstance(study, Study) else sample_page(study)
+        temporary.write_bytes(page.html().encode(errors="replace"))
 
 
-def render(study: Study) -> str:
-    """The report as text."""
-    fraction = findings.main_fraction(study)
-    options, found = [], [findings.structure(study), findings.verdicts(study)]
-    recommendation = None
-    if fraction is not None:
-        options = advice.choices(study, fraction)
-        recommendation = advice.recommendation(study, fraction, options)
-        found += [findings.shifts(study, fraction), findings.control(study, fraction)]
-        found += [advice.distortions(study, fraction), advice.sizes(study), recommendation]
-    with page_style():
-        degree_panels, degree_notes = _degrees(study.network)
-        panels = _tau_panels(study, fraction) | {
-            "properties": _property_panels(study),
-            "verdicts": [_panel("Groups by size and τ", partial(verdict_map, study))],
-            "degrees": degree_panels,
-        }
-    return template("report.html").render(
-        study=study,
-        fraction=fraction,
-        findings=list(filter(None, found)),
-        recommendation=recommendation,
-        options=options,
-        caveats=list(findings.caveats(study)),
-        panels=panels,
-        degree_notes=degree_notes,
-        tally=Counter(row["verdict"] for row in study.verdicts),
-        cards=[_card(study, rank) for rank in _pictured(study)],
+def write_groups_page(
+    groups: Groups, network: NetworkLike, path: str | os.PathLike[str], attribute: Any = None
+) -> None:
+    """Write a network's groups as one HTML file: their pictures, evidence and members.
+
+    Parameters
+    ----------
+    groups : Groups
+        From `extract_groups` or `assess_groups`.
+    network : network in any form
+        The one that they are of.
+    path : path
+        As in `write_report`.
+    attribute : str or mapping, optional
+        What to compare the groups with, as in `Groups.compare`. By default, the first few node
+        attributes that sort the nodes into a few classes.
+
+    Examples
+    --------
+    >>> import netsieve as ns, pathlib, tempfile
+    >>> from netsieve.report.page import write_groups_page
+    >>> net, path = ns.planted_network(rng=1), pathlib.Path(tempfile.mkdtemp()) / "groups.html"
+    >>> write_groups_page(ns.extract_groups(net, rng=1), net, path)
+    """
+    arranged = Arrangement.of(network, groups)
+    with atomic_path(path, inputs=[input_path(arranged.network)]) as temporary:
+        temporary.write_bytes(groups_page(arranged, attribute).html().encode(errors="replace"))
+
+
+def groups_page(arranged: Arrangement, attribute: Any = None) -> Page:
+    """The part of a study's page that needs no samples."""
+    network, groups = arranged.network, arranged.groups
+    columns = reality_columns(groups, None)
+    if given := [group for group in groups if isinstance(group, AssessedGroup)]:
+        columns["name"] = [group.name for group in given]
+        columns["advice"] = [group.advice or None for group in given]
+    usual = (one.name for one in tracked_attributes(network, None)) if attribute is None else ()
+    compared = [groups.compare(one) for one in [*usual, attribute] if one is not None and groups]
+    keeps_degrees = groups.null != "random" or groups.protocol == "published"
+    structure = Structure(arranged, as_rows(columns), keeps_degrees, compared)
+    source = input_path(network)
+    return Page(
+        "groups",
+        wording.shortened(source.name if source else "network", TITLE_LENGTH),
+        _facts(network, (len(groups), "group")),
+        list(_network_cautions(arranged)),
+        _present(structure_answer(structure), reality_answer(structure)),
+        network_chart(arranged),
+        [
+            structure_section(structure),
+            directory_section(structure),
+            method.method_section(*method.group_sentences(structure, version("netsieve"))),
+        ],
     )
 
 
-def _panel(title: str, draw: Callable[..., object], height: float = HEIGHT) -> Panel:
-    return Panel(title, svg_uri(draw, WIDTH, height))
-
-
-def _row_height(study: Study, series: int = 1) -> float:
-    return max(2.0, 0.7 + (len(study.samplers) + 1) * max(0.22, 0.08 * series))
-
-
-def _tau_panels(study: Study, fraction: float | None) -> dict[str, list[Panel]]:
-    histograms = [
-        _panel(
-            ("Original" if sampler == ORIGINAL else wording.code(sampler))
-            + f": {wording.counted(count, 'group')}",
-            partial(study_figures.tau_histogram, study, sampler, fraction=fraction),
-        )
-        for sampler in (ORIGINAL, *(name for name, share in study.cells if share == fraction))
-        if (count := len(study.taus(sampler, fraction)))
-    ]
-    shifts, main_shift = [], []
-    if any(row["tau_shift"] is not None for row in study.summary):
-        height = _row_height(study, len(study.fractions) * (2 if study.control else 1)) + 0.3
-        titles = {False: "Shift in τ"}
-        if study.settings.refine is not False:
-            titles[True] = "Shift in τ of the located pairs"
-        shifts = [
-            _panel(title, partial(study_figures.tau_shifts, study, located=located), height)
-            for located, title in titles.items()
-        ]
-        # Beside the finding there is room for a few samplers at one fraction.
-        few = len(study.samplers) <= MOST_BESIDE
-        main_shift = shifts[:1] if few else []
-        if few and study.fractions[1:]:
-            draw = partial(study_figures.tau_shifts, study, fraction=fraction)
-            main_shift = [_panel("Shift in τ", draw, _row_height(study) + 0.3)]
-    residuals = []
-    for comparison, title in (("samplers", "Among samplers"), (ORIGINAL, "With the original")):
-        for measure, name in study_figures.MEASURES.items():
-            key: dict[str, Any] = {"comparison": comparison, "measure": measure}
-            if study.residuals.where(**key, fraction=fraction):
-                draw = partial(study_figures.residual_plot, study, **key, fraction=fraction)
-                residuals.append(_panel(f"{title}: {name}", draw, _row_height(study)))
-    return {
-        "histograms": histograms,
-        "shifts": shifts,
-        "main_shift": main_shift,
-        "residuals": residuals,
-    }
-
-
-def _property_panels(study: Study) -> list[Panel]:
-    """Only for several fractions: one is read more quickly from the table."""
-    if len(study.fractions) < 2:
-        return []
-    draw, height = study_figures.error_curves, HEIGHT + 0.4
-    if len(study.samplers) > len(COLOURS) or max(map(len, study.samplers)) > LABEL_LENGTH // 2:
-        draw, height = study_figures.property_plot, _row_height(study, len(study.fractions))
-    defined = {row["property"] for row in study.distortions if row["error"] is not None}
-    return [
-        _panel(_sentence_case(title), partial(draw, study, name), height)
-        for name, title in study.titles.items()
-        if name in defined
-    ]
-
-
-def _degrees(network: Network) -> tuple[list[Panel], list[str]]:
-    """The degree plot, and what its fits say."""
-    try:
-        tail = fit_tail(network.degrees)
-    except InputError as error:
-        return [], [f"There is nothing to fit: {error}."]
-    growth = None
-    with suppress(InputError):
-        growth = fit_growth(network)
-    notes = list(findings.fit_notes(tail, growth))
-    return [_panel("Degrees of the original", partial(degree_plot, tail, growth), 3.2)], notes
-
-
-def _pictured(study: Study) -> list[int]:
-    """The first groups, and the first of each kind that is not among them."""
-    kinds = [group.kind for group in study.groups]
-    return sorted({*range(len(kinds))[: MOST["pictures"]], *map(kinds.index, set(kinds))})
-
-
-def _card(study: Study, rank: int) -> dict[str, Any]:
-    blocks = Blocks.of(study.network.graph, study.groups[rank])
-    parts = [
-        {"name": name, "size": len(nodes), "width": width}
-        | {"labels": study.network.labels[nodes[: MOST["members"]]].tolist()}
-        for name, nodes, width in zip(PARTS, blocks.parts, blocks.widths, strict=True)
-        if width
-    ]
-    return study.verdicts[rank] | {"picture": png_uri(blocks.pixels()), "parts": parts}
-
-
-def _sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def _prose(text: str) -> Markup:
-    return Markup(str(escape(text)).translate(wording.TAGS))
-
-
-def _description(sampler: str) -> str:
-    known = SAMPLERS.get(sampler.partition(":")[0])
-    return known.description if known else ""
-
-
-@cache
-def template(name: str) -> jinja2.Template:
-    """A page of the templates folder, with the filters that word its numbers."""
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+def study_page(study: Study) -> Page:
+    """The page of a network and its samples."""
+    structure, lanes = _structure_of(study), []
+    if study.groups and not structure.has_evidence:
+        caption = "τ is 1 for a community and 0 for a module."
+        draw = partial(verdict_map, study)
+        lanes = [Chart.of("verdicts", "The groups by verdict", caption, draw, study.verdicts, 5)]
+    samples = (len(study.samplers), "sampler"), (len(study.replicates), "sample")
+    return Page(
+        "study",
+        wording.shortened(study.name, TITLE_LENGTH),
+        _facts(study.network, (len(study.groups), "group"), *samples),
+        [*_study_cautions(study), *_network_cautions(structure.arranged)],
+        _present(
+            structure_answer(structure),
+            reality_answer(structure),
+            sampling_answer(study),
+            size_answer(study),
+        ),
+        network_chart(structure.arranged),
+        [
+            structure_section(structure, lanes),
+            directory_section(structure, at_main_fraction(study, study.returns)),
+            sampling_section(study),
+            size_section(study),
+            properties_section(study),
+            control_section(study),
+            degrees_section(study.network),
+            method.method_section(
+                *method.group_sentences(structure, study.version, study.settings),
+                *method.sampling_sentences(study),
+            ),
+        ],
     )
-    environment.filters |= {
-        name: getattr(wording, name)
-        for name in ("bounds", "counted", "direction", "estimate", "number", "percent")
-    } | {
-        "cell": format_cell,
-        "size": wording.size,
-        "thousands": "{:,}".format,
-        "literal": partial(wording.shortened, length=MOST["letters"]),
-        "sampler": lambda name: _prose(wording.code(name)),
-        "prose": _prose,
-        "unmarked": wording.unmarked,
-        "sentence_case": _sentence_case,
-        "property_title": lambda name: _sentence_case(titles_of([name])[name]),
-        "description": _description,
-    }
-    environment.globals |= {
-        "MOST": MOST,
-        "NULLS": findings.NULLS,
-        "VERDICT_COLOURS": VERDICT_COLOURS,
-        "sampler_rows": findings.sampler_rows,
-    }
-    return environment.get_template(name)
+
+
+def sample_page(study: SampleStudy) -> Page:
+    """The page of one collected sample."""
+    structure, design = _structure_of(study), sampler_title(study.sampler)
+    what = structure_answer(structure)._replace(question="What structure is in the sample?")
+    real = reality_answer(structure)
+    if real:
+        real = real._replace(text=wording.sentences(real.text, study.group_note))
+    else:
+        what = what._replace(text=study.group_note)
+    bases = " ".join(str(row["basis"]) for row in study.properties)
+    return Page(
+        f"study of a sample by {design}",
+        wording.shortened(study.name, TITLE_LENGTH),
+        _facts(study.network, (len(study.groups), "group")),
+        [*study.findings["notes"], *_network_cautions(structure.arranged)],
+        _present(single.original_answer(study), what, real, single.advice_answer(study)),
+        network_chart(structure.arranged),
+        [
+            single.original_section(study),
+            single.survey_section(getattr(study, "survey", None)),
+            single.advice_section(study),
+            structure_section(structure),
+            directory_section(structure),
+            method.method_section(
+                *method.group_sentences(structure, study.version, study.settings),
+                f"The network is itself a sample, collected by {design}.",
+                study.group_note,
+                "Estimates weigh each node by successive sampling (Gile, 2011)."
+                * ("successive" in bases.lower()),
+            ),
+        ],
+    )
+
+
+def _structure_of(study: Study | SampleStudy) -> Structure:
+    groups, settings = study.groups, study.settings
+    compared = [groups.compare(name) for name in settings.tracked if groups]
+    arranged = Arrangement(study.network, groups)
+    return Structure(arranged, study.verdicts, settings.keeps_degrees, compared)
+
+
+def _present(*items: Any) -> list[Any]:
+    return [item for item in items if item is not None]
+
+
+def _facts(network: Network, *more: tuple[int, str]) -> list[tuple[str, str]]:
+    counts: Iterable[tuple[int, str]] = [
+        (network.n_nodes, "node"),
+        (network.n_links, "link"),
+        *more,
+    ]
+    return [(f"{count:,}", noun + "s" * (count != 1)) for count, noun in counts]
+
+
+def _network_cautions(arranged: Arrangement) -> Iterator[str]:
+    if ignored := arranged.groups.ignored:
+        options = wording.listed(f"--use-{name}" for name in ignored)
+        yield f"The links' {wording.listed(ignored)} played no part; {options} would change that."
+    if arranged.network.is_projection:
+        yield "All the members of each cast were linked, which makes communities by itself."
+
+
+def _study_cautions(study: Study) -> Iterator[str]:
+    if study.note:
+        yield study.note
+    counts = [len(cell) for cell in study.cells.values()]
+    if not counts:
+        yield "This study is unfinished: it has measured the network, but no sample yet."
+    elif min(counts) < max(counts) or len(counts) < len(study.samplers) * len(study.fractions):
+        yield "The samplers have unequal numbers of samples, as in an unfinished study."
+    if counts and min(counts) == 1:
+        yield "One sample gives no interval. Ask for more realizations before you rely on this."
+    elif counts and min(counts) < FEW_SAMPLES:
+        yield f"With as few as {min(counts)} samples a sampler, intervals are rough."
+    if study.fractions[1:]:
+        sizes = wording.listed(map(wording.size, study.fractions), most=12)
+        yield f"Samples of {sizes} were drawn. Each finding names its size."
+    if len(study.groups) == study.settings.max_groups:
+        yield "The search stopped at the number of groups asked for, so there may be more."
