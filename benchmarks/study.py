@@ -31,6 +31,7 @@ def scheduling_cost(tasks=1000):
         "null": None,
         "max_groups": 1,
         "properties": False,
+        "curve": False,
         "rng": 1,
     }
     with (
@@ -52,11 +53,17 @@ def main():
     report("`netsieve study` of the built-in network", command()[0], "s", at_most=10)
 
     seconds, megabytes = command(collab)
-    report("Default study of Collab, with properties and report", seconds, "s", at_most=180)
-    report("Its peak memory", megabytes, "MB", at_most=1000)
-
+    report("Default study of Collab, with properties and report", seconds, "s", at_most=9)
+    report("Peak memory of its largest process", megabytes, "MB", at_most=1000)
     one_core, _ = command(collab, "--workers=1")
     report("Two cores against one", one_core / seconds, "x", at_least=1.8)
+
+    notre_dame = data_file("networks/web-NotreDame.txt.gz")
+    seconds, _ = command(notre_dame, "--realizations=10")
+    report("Study of NotreDame with 10 realizations", seconds, "s", at_most=120)
+    path = [(i, i + 1) for i in range(50_000)]
+    seconds = best_time(lambda: ns.study(path, realizations=2, rng=1))
+    report("Study of a path of 50,000 links with 2 realizations", seconds, "s")
     report("Dask's cost for each task", 1000 * scheduling_cost(), "ms")
 
 

@@ -10,17 +10,11 @@ import netsieve as ns
 from benchmarks.study_verdicts import noise
 from benchmarks.timing import report
 
+# No design that keeps only a tree is here, since no group is sought in one.
 DESIGNS = (
-    *("nodes", "rnd", "rls", "rli", "bfs", "dfs", "ffs", "ffs:keep=induced", "snowball", "exs"),
-    *(
-        "walk",
-        "metropolis",
-        "rds",
-        "bfs:keep=tree",
-        "bfs:keep=all",
-        "walk:keep=all",
-        "nodes:keep=all",
-    ),
+    *("nodes", "rnd", "rls", "rli", "bfs", "snowball", "exs", "walk", "metropolis"),
+    *("dfs:keep=induced", "ffs:keep=induced", "rds:keep=induced", "walk:keep=picked"),
+    *("bfs:keep=all", "walk:keep=all", "nodes:keep=all"),
 )
 STRUCTURELESS = (
     lambda seed: ns.as_network(nx.gnm_random_graph(5000, 10_000, seed)),

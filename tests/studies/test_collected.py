@@ -59,6 +59,14 @@ def test_the_shape_of_a_crawls_tree_does_not_pass_for_groups():
         ns.study(ns.to_networkx(tree), sampled_by="bfs", finder="louvain")
 
 
+def test_a_survey_keeps_how_its_estimates_came_about(tmp_path):
+    survey = ns.sample(planted(), "rds", size=200, rng=1)
+    ns.study(survey, sampled_by="rds", folder=tmp_path, rng=1)
+    stored, expected = ns.load_study(tmp_path).survey, ns.estimate(survey, rng=1).survey
+    assert stored.to_dict() == expected.to_dict()
+    assert len(stored.convergence["busy"]) == 200
+
+
 def test_the_command_takes_what_the_collector_knows(cli, tmp_path):
     network = planted()
     part = ns.sample(network, "rli", fraction=0.4, rng=1)

@@ -212,6 +212,6 @@ def _write_outputs(result: Study | SampleStudy, folder: StudyFolder) -> None:
 
     with folder.saving():
         if isinstance(result, SampleStudy):
-            folder.record(findings=result.findings)
+            folder.save_findings(result.findings)
         write_tables(result, folder.path)
         write_report(result, folder.path / REPORT)

@@ -43,7 +43,7 @@ def network_arrays(network: Network) -> Arrays:
     else:
         arrays["labels"] = network.labels
     present = {name: array for name, array in arrays.items() if array is not None}
-    return present | {"about": _as_bytes(about)}
+    return present | about_arrays(about)
 
 
 def fingerprint(arrays: Arrays) -> str:
@@ -60,7 +60,7 @@ def result_arrays(result: Measurement | Ladder, against: str | None) -> Arrays:
     if isinstance(result, Ladder):
         about: dict[str, Any] = {"climb": result.climb._asdict(), "against": against}
         arrays = {name: getattr(result, name) for name in ("fractions", "n_nodes", "seen")}
-        return arrays | {"about": _as_bytes(about)}
+        return arrays | about_arrays(about)
     groups = result.groups
     about = {
         "draw": result.draw._asdict(),
@@ -74,7 +74,18 @@ def result_arrays(result: Measurement | Ladder, against: str | None) -> Arrays:
     arrays = {"groups": groups.records, "offsets": offsets, "members": members}
     arrays |= {"roles": roles.astype(np.int8), "log_odds": np.asarray(groups.log_odds)}
     arrays |= result.matching._asdict() if result.matching else {}
-    return arrays | {"nodes": result.nodes, "about": _as_bytes(about)}
+    return arrays | {"nodes": result.nodes} | about_arrays(about)
+
+
+def about_arrays(about: dict[str, Any]) -> Arrays:
+    """What is stored of values that JSON holds."""
+    return {"about": _as_bytes(about)}
+
+
+def read_about(path: Path) -> dict[str, Any]:
+    """The values that `about_arrays` stored."""
+    with _opened(path) as (_, about):
+        return about
 
 
 def write_arrays(arrays: Arrays, path: Path) -> None:

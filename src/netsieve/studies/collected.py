@@ -89,7 +89,9 @@ class CollectedSample(NamedTuple):
         own = {} if isinstance(design.network, Survey) else _own_figures(measured)
         rows = [*_estimated(found), *_uncorrected(found, own)]
         notes = {"given": found.given, "notes": found.notes, "advice": found.advice}
-        return plain(notes | {"group_note": GROUP_NOTES[kind], "properties": rows})
+        return plain(
+            notes | {"group_note": GROUP_NOTES[kind], "properties": rows, "survey": found.survey}
+        )
 
 
 def _own_figures(measured: Study) -> dict[str, tuple[str, float | None]]:

@@ -26,6 +26,7 @@ MANIFEST = "study.json"
 # Every other file can be computed again, so this one alone is kept twice.
 SPARE_MANIFEST = "study.spare.json"
 NETWORK = "network.npz"
+FINDINGS = "findings.npz"
 CONTROL = "control"
 REPLICATES = "replicates"
 LADDERS = "ladders"
@@ -117,6 +118,10 @@ class StudyFolder:
         key = result.climb if isinstance(result, Ladder) else result.draw
         with self.saving():
             archive.write_arrays(archive.result_arrays(result, against), file_of(self.path, key))
+
+    def save_findings(self, findings: dict[str, Any]) -> None:
+        """Store what follows from the design of a collected sample, in place of what did before."""
+        archive.write_arrays(archive.about_arrays(findings), self.path / FINDINGS)
 
     @contextmanager
     def saving(self) -> Iterator[None]:

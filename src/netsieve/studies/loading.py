@@ -10,6 +10,7 @@ from netsieve.studies import archive
 from netsieve.studies.facts import ORIGINAL, WHOLE, Ladder, Measurement
 from netsieve.studies.folder import (
     CONTROL,
+    FINDINGS,
     LADDERS,
     MANIFEST,
     NETWORK,
@@ -72,8 +73,8 @@ def load_study(folder: str | os.PathLike[str]) -> Any:
     ladders.sort(key=lambda one: order(*one.climb))
     kind = Format1Study if manifest["format_version"] == 1 else Study
     study = kind.of(name, network, settings, [original, *measured], ladders, version)
-    if "findings" in manifest:
-        return SampleStudy(study, manifest["findings"])
+    if settings.sampled_by:
+        return SampleStudy(study, archive.read_about(path / FINDINGS))
     if file_of(path / CONTROL, WHOLE).exists():
         return replace(study, control=load_study(path / CONTROL))
     return study

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from netsieve.estimates import Estimate, SurveyDetails
 from netsieve.groups import Groups
-from netsieve.network import Network
+from netsieve.network import Network, label_array
 from netsieve.results import Result, Row, Table, plain
 from netsieve.studies import printing, verdicts
 from netsieve.studies.facts import Settings
@@ -75,6 +78,33 @@ class SampleStudy(Result):
         return tuple(self.findings["advice"])
 
     @property
+    def notes(self) -> tuple[str, ...]:
+        """What was mended in the data, or assumed."""
+        return tuple(self.findings["notes"])
+
+    @cached_property
+    def survey(self) -> SurveyDetails | None:
+        """More on a respondent-driven survey, as in `Estimates`."""
+        stored = self.findings["survey"]
+        if stored is None:
+            return None
+        estimates = (
+            {name: Estimate(**one) for name, one in stored[field].items()}
+            for field in ("volz_heckathorn", "successive")
+        )
+        traces = (
+            {name: np.array(values, float) for name, values in stored[field].items()}
+            for field in ("convergence", "bottleneck")
+        )
+        fields: list[Any] = [
+            *estimates,
+            label_array(stored["seeds"]),
+            np.array(stored["chains"]),
+            *traces,
+        ]
+        return SurveyDetails(*fields)
+
+    @property
     def group_note(self) -> str:
         """What the test of the groups allows for under this design."""
         return self.findings["group_note"]
@@ -115,7 +145,7 @@ class SampleStudy(Result):
             f"Beside the sample, the estimates use {known}."
             if any(row["estimate"] is not None for row in self.properties)
             else "No figure of the original can be estimated.",
-            *self.findings["notes"],
+            *self.notes,
         )
 
     def rows(self) -> list[Row]:
