@@ -101,7 +101,9 @@ def _shifts(measures: Sequence[Row], baseline: Row, n_searches: int) -> Row:
         value, sd = baseline[name], baseline[f"{name}_sd"]
         # The baseline is one search, so its error is the whole spread between searches.
         before = Mean(n_searches, value, sd and sd * np.sqrt(n_searches))
-        shift = difference(Mean.of(one[name] for one in measures), before)
+        after = Mean.of(one[name] for one in measures)
+        # Samples too few to have an interval of their own give none for their shift.
+        shift = difference(after._replace(sd=None) if after.low is None else after, before)
         row |= {f"original_{name}": value} | shift.columns(f"{name}_shift", least=-1.0, most=1.0)
     return row
 
