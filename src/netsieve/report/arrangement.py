@@ -17,7 +17,6 @@ from netsieve.report.canvas import GROUP_COLOURS
 from netsieve.report.layout import separated, spread
 
 MOST_DISCS = 500
-MOST_SEPARATED = 600
 # In a drawing of the nodes, a link within a group pulls this many times as hard as any other.
 PULL_WITHIN = 4.0
 NOWHERE = -1
@@ -154,9 +153,9 @@ class Arrangement:
 
     @cached_property
     def node_radii(self) -> Floats:
-        """Each node's radius in `node_positions`. Its area grows with its degree."""
-        areas = np.sqrt(self.network.degrees + 1.0)
-        return np.minimum(np.sqrt(0.09 * areas / areas.sum()), 0.05)
+        """Each node's radius in `node_positions`. Its area grows with its degree, in steps."""
+        areas = np.sqrt(2) ** np.log2(self.network.degrees + 1).round()
+        return np.minimum(np.sqrt(0.1 * areas / areas.sum()), 0.05)
 
     @cached_property
     def node_positions(self) -> Floats:
@@ -175,6 +174,8 @@ class Arrangement:
             # An unnamed column's zeros are links of the graph, but not of its weighted arcs.
             pulls *= np.sqrt(upper / upper.mean()) if len(upper) == len(links) else 1
         masses = np.sqrt(self.network.degrees) + 0.5
+        # Otherwise a dense group would shrink to a point.
+        pulls /= np.sqrt(masses[links].prod(axis=1))
         points = spread(start + centres[self.blocks], masses, links, pulls)
         points *= 2 / max(np.ptp(points, axis=0).max(), 1e-9)
-        return separated(points, 1.15 * self.node_radii) if n_nodes <= MOST_SEPARATED else points
+        return separated(points, 1.15 * self.node_radii)

@@ -2,10 +2,11 @@
 
 import numpy as np
 from scipy.sparse import coo_array
+from scipy.spatial import KDTree
 
 from netsieve.compiled import Floats, Nodes
 
-STEPS = 150
+STEPS, ROUNDS = 120, 8
 # Each step, only so many points push the others away, which keeps its time linear.
 MOST_PUSHING = 250
 # The springs hold this share of the energy, however dense the network is. Gravity holds the rest.
@@ -38,19 +39,22 @@ def spread(start: Floats, masses: Floats, pairs: Nodes, pulls: Floats) -> Floats
 
 
 def separated(centres: Floats, radii: Floats) -> Floats:
-    """Move discs until none overlaps another. A small disc gives way to a large one."""
-    centres, reach = centres.copy(), radii[:, None] + radii
-    for _ in range(12):
-        gaps = np.hypot(*(axis[:, None] - axis for axis in centres.T))
-        if (gaps >= 0.98 * reach).sum() == len(radii) * (len(radii) - 1):
+    """Move discs apart where they overlap. A small disc gives way to a large one."""
+    centres = centres.copy()
+    for _ in range(ROUNDS):
+        # Of two discs that are about to touch, the larger has the other within this reach.
+        near = KDTree(centres).query_ball_point(centres, 3 * radii)
+        one, other = np.repeat(np.arange(len(near)), list(map(len, near))), np.concatenate(near)
+        larger = (radii[one] > radii[other]) | (radii[one] == radii[other]) & (one < other)
+        one, other = np.append(one[larger], other[larger]), np.append(other[larger], one[larger])
+        reach = radii[one] + radii[other]
+        if (np.hypot(*(centres[one] - centres[other]).T) > 0.95 * reach).all():
             break
-        one, other = np.nonzero((gaps < 1.5 * reach) & ~np.eye(len(radii), dtype=bool))
         yields = radii[other] ** 2 / (radii[one] ** 2 + radii[other] ** 2)
-        for _ in range(20):
+        for _ in range(10):
             # Discs on the same spot part along the diagonal.
             apart = centres[one] - centres[other] + 1e-9 * (one - other)[:, None]
-            lengths = np.hypot(*apart.T)
-            move = 0.7 * yields * np.maximum(reach[one, other] / lengths - 1, 0)
+            move = 0.7 * yields * np.maximum(reach / np.hypot(*apart.T) - 1, 0)
             for axis in (0, 1):
                 centres[:, axis] += np.bincount(one, move * apart[:, axis], len(radii))
     return centres

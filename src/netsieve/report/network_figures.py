@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.collections import EllipseCollection, LineCollection
 from matplotlib.colors import to_rgb, to_rgba_array
 
-from netsieve.compiled import Counts, Floats
+from netsieve.compiled import Counts, Floats, Nodes
 from netsieve.errors import InputError
 from netsieve.io import NetworkLike
 from netsieve.report import canvas
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 MOST_NODES, MOST_LINKS = 20_000, 200_000
 MOST_VECTOR_LINKS = 3_000
 MOST_NUMBERED = 30
+MOST_SIZES = 20
 MOST_MAP_LINES = 400
 MOST_MATRIX_CELLS = 240
 # The nodes in no group get no more of a large matrix's side than this, unless all are such.
@@ -86,7 +87,7 @@ def group_map(network: NetworkLike, groups: Any, *, ax: Axes | None = None) -> A
     >>> import netsieve as ns
     >>> net = ns.planted_network(rng=1)
     >>> ax = ns.plot.group_map(net, ns.extract_groups(net, rng=1))
-    >>> len(ax.collections[-1].get_offsets())  # Four communities and three modules.
+    >>> len(ax.texts)  # Four communities, and three modules of two discs each.
     10
     """
     return draw_map(Arrangement.of(network, groups), canvas.axis(ax))
@@ -132,11 +133,14 @@ def draw_nodes(arranged: Arrangement, ax: Axes, *, linked: bool = False) -> Axes
     for colour in dict.fromkeys([canvas.GREY, *colours]):
         # One path with gaps is far smaller and quicker than a line for each link.
         ends = np.insert(points[links[colours == colour]], 2, np.nan, axis=1).reshape(-1, 2)
-        ax.plot(*ends.T, color=colour, alpha=0.3 if colour == canvas.GREY else 0.5, **look)
-    order = np.lexsort((arranged.network.degrees, homes != NOWHERE))
-    marks = _discs(arranged, ax, arranged.blocks[order], points[order], arranged.node_radii[order])
-    if linked:
-        marks.set_urls([f"#node-{node}" for node in order])
+        ax.plot(
+            *ends.T,
+            color=colour,
+            alpha=(0.12 + 0.3 * weight) if colour == canvas.GREY else 0.5,
+            **look,
+        )
+    names = [f"#node-{node}" for node in range(len(points))]
+    _discs(arranged, ax, arranged.blocks, points, arranged.node_radii, names if linked else None)
     present, sizes = np.unique_counts(homes[homes != NOWHERE])
     for home in present[np.argsort(-sizes, kind="stable")[:MOST_NUMBERED]]:
         box = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": arranged.colours[home], "lw": 0.8}
@@ -157,13 +161,13 @@ def draw_map(arranged: Arrangement, ax: Axes, *, linked: bool = False) -> Axes:
     widest = 2.5 if len(blocks) > MOST_NUMBERED else 7
     look: dict[str, Any] = {"colors": canvas.GREY, "alpha": 0.45, "zorder": 1}
     ax.add_collection(LineCollection(lines, linewidths=widest * shares, **look))
-    marks, homes = _discs(arranged, ax, blocks, centres, radii), arranged.owners[blocks]
-    if linked:
-        marks.set_urls([f"#group-{home + 1}" for home in homes])
+    homes = arranged.owners[blocks]
+    names = [f"#group-{home + 1}" for home in homes]
+    faces = _discs(arranged, ax, blocks, centres, radii, names if linked else None)
     span = np.ptp(ax.get_xlim())
-    for i in np.flatnonzero(radii > 0.018 * span)[:MOST_NUMBERED]:
-        dark = np.dot(marks.get_facecolor()[i][:3], (0.3, 0.6, 0.1)) < 0.58
-        look = {"size": min(12, 5 + 130 * radii[i] / span), "c": "white" if dark else canvas.INK}
+    for i in np.flatnonzero(radii > 0.016 * span)[:MOST_NUMBERED]:
+        dark = np.dot(faces[i, :3], (0.3, 0.6, 0.1)) < 0.58
+        look = {"size": min(12, 4 + 140 * radii[i] / span), "c": "white" if dark else canvas.INK}
         ax.text(*centres[i], str(homes[i] + 1), ha="center", va="center_baseline", **look)
     return ax
 
@@ -223,27 +227,41 @@ def draw_matrix(arranged: Arrangement, ax: Axes) -> Axes:
     return ax
 
 
-def _discs(arranged: Arrangement, ax: Axes, blocks: Any, centres: Floats, radii: Floats) -> Any:
-    """Draw discs in the colours of their blocks, and fit the axis to them."""
+def _discs(
+    arranged: Arrangement,
+    ax: Axes,
+    blocks: Counts | Nodes,
+    centres: Floats,
+    radii: Floats,
+    urls: list[str] | None,
+) -> Floats:
+    """Draw discs in the colours of their blocks, fit the axis to them, and return those colours."""
     homes = arranged.owners[blocks]
     colours = to_rgba_array([*arranged.colours, canvas.UNGROUPED])[homes]
     by_chance = np.array([*(group.verdict == "chance" for group in arranged.groups), False])[homes]
     paleness = np.select([by_chance, arranged.second_sides[blocks]], [1, 0.55], 0)[:, None]
-    marks = EllipseCollection(
-        2 * radii,
-        2 * radii,
-        0,
-        units="xy",
-        offsets=centres,
-        offset_transform=ax.transData,
-        facecolors=colours + paleness * (1 - colours),
-        edgecolors=np.where(paleness > 0, colours, 1.0),
-        linewidths=np.clip(25 * radii, 0.15, 0.9),
-        zorder=2,
-    )
-    ax.add_collection(marks)
+    faces, edges = colours + paleness * (1 - colours), np.where(paleness > 0, colours, 1.0)
+    # A file holds the outline of equal discs once, if they are drawn together.
+    sizes = np.unique(radii)
+    batches = radii == sizes[:, None] if len(sizes) <= MOST_SIZES else [radii > 0]
+    for own in batches:
+        widths = 2 * (radii[own][:1] if len(sizes) <= MOST_SIZES else radii)
+        marks = EllipseCollection(
+            widths,
+            widths,
+            0,
+            units="xy",
+            offsets=centres[own],
+            offset_transform=ax.transData,
+            facecolors=faces[own],
+            edgecolors=edges[own],
+            linewidths=np.clip(12 * widths, 0.15, 0.9),
+            urls=urls and np.array(urls)[own].tolist(),
+            zorder=2,
+        )
+        ax.add_collection(marks, autolim=False)
     low, high = (centres - radii[:, None]).min(axis=0), (centres + radii[:, None]).max(axis=0)
     x_limits, y_limits = (low + high)[:, None] / 2 + np.array([-0.52, 0.52]) * (high - low).max()
     ax.set(xlim=x_limits, ylim=y_limits, aspect="equal")
     ax.set_axis_off()
-    return marks
+    return faces

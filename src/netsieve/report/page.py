@@ -26,6 +26,7 @@ from netsieve.report.sections.sampling import sampling_answer, sampling_section
 from netsieve.report.sections.size import size_answer, size_section
 from netsieve.report.sections.structure import (
     Structure,
+    attribute_answer,
     reality_answer,
     structure_answer,
     structure_section,
@@ -102,6 +103,7 @@ def groups_page(arranged: Arrangement, attribute: Any = None) -> Page:
     columns = reality_columns(groups, None)
     if given := [group for group in groups if isinstance(group, AssessedGroup)]:
         columns["name"] = [group.name for group in given]
+        columns["p_in_advance"] = [group.p_in_advance for group in given]
         columns["advice"] = [group.advice or None for group in given]
     usual = (one.name for one in tracked_attributes(network, None)) if attribute is None else ()
     compared = [groups.compare(one) for one in [*usual, attribute] if one is not None and groups]
@@ -113,7 +115,9 @@ def groups_page(arranged: Arrangement, attribute: Any = None) -> Page:
         wording.shortened(source.name if source else "network", TITLE_LENGTH),
         _facts(network, (len(groups), "group")),
         list(_network_cautions(arranged)),
-        _present(structure_answer(structure), reality_answer(structure)),
+        _present(
+            structure_answer(structure), reality_answer(structure), attribute_answer(structure)
+        ),
         network_chart(arranged),
         [
             structure_section(structure),
@@ -216,7 +220,9 @@ def _facts(network: Network, *more: tuple[int, str]) -> list[tuple[str, str]]:
 def _network_cautions(arranged: Arrangement) -> Iterator[str]:
     if ignored := arranged.groups.ignored:
         options = wording.listed(f"--use-{name}" for name in ignored)
-        yield f"The links' {wording.listed(ignored)} played no part; {options} would change that."
+        yield f"The links' {wording.listed(ignored)} played no part; to include that, give {options}."
+    if "asked for" in arranged.groups.stopped:
+        yield "The search stopped at the number of groups asked for, so there may be more."
     if arranged.network.is_projection:
         yield "All the members of each cast were linked, which makes communities by itself."
 
@@ -236,5 +242,3 @@ def _study_cautions(study: Study) -> Iterator[str]:
     if study.fractions[1:]:
         sizes = wording.listed(map(wording.size, study.fractions), most=12)
         yield f"Samples of {sizes} were drawn. Each finding names its size."
-    if len(study.groups) == study.settings.max_groups:
-        yield "The search stopped at the number of groups asked for, so there may be more."

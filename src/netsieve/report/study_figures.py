@@ -21,11 +21,11 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 ORIGINS = {
-    "same": ("same", "#1f6fb2"),
-    "piece": ("piece", "#6fb0e0"),
-    "merger": ("merger", "#9a8fd0"),
-    "missed": ("missed", "#b9c2cc"),
-    "made": ("made by sampling", canvas.ORANGE),
+    "same": canvas.BLUE,
+    "piece": "#6fb0e0",
+    "merger": "#9a8fd0",
+    "missed": "#b9c2cc",
+    "made": canvas.ORANGE,
 }
 # An interval this many times as wide as the usual one does not set the scale.
 WIDEST_INTERVAL = 4
@@ -102,13 +102,13 @@ def origin_plot(study: Study, *, fraction: float | None = None, ax: Axes | None 
     if not drawn:
         return canvas.say_empty(ax, "Most samples hold no group")
     left = np.zeros(len(drawn))
-    for origin, (label, colour) in ORIGINS.items():
+    for origin, colour in ORIGINS.items():
         shares = 100 * np.nan_to_num(_columns(drawn.values(), origin)[0])
         if shares.any():
-            ax.barh(list(drawn), shares, 0.66, left, color=colour, label=label)
+            ax.barh(list(drawn), shares, 0.66, left, color=colour, label=origin)
             left += shares
     _name_samplers(ax, rows["sampler"], drawn, "most samples hold no group")
-    canvas.legend_above(ax)
+    canvas.legend_above(ax, len(ORIGINS))
     return ax
 
 
@@ -238,6 +238,8 @@ def _curves(ax: Axes, study: Study, rows: Sequence[Row], name: str, scale: float
         if own:
             x = 100 * _columns(own, "fraction")[0]
             y, low, high = scale * _columns(own, name, f"{name}_low", f"{name}_high")
+            # Where all samples agree, the interval is a bound on those unseen, and would be a blot.
+            low, high = np.where((y == 0) | (y == 100) & (scale == 100), y, (low, high))
             ax.fill_between(x, low, high, color=style["color"], alpha=0.1, lw=0)
             ax.plot(x, y, ms=3.5, lw=1.4, label=canvas.literal(sampler_words(sampler)), **style)
     longest = max(len(sampler_words(sampler)) for sampler in study.samplers)

@@ -39,10 +39,11 @@ SAMPLER_WORDS = {
 }
 # The catalogue describes these by little more than their names.
 FULLER_DESCRIPTIONS = {
+    "exs": "neighbours of the sample, favouring those that open up new nodes",
     "bfs": "a node, then all its neighbours, then all of theirs, and so on",
-    "dfs": "a path that goes as deep as it can before it turns back",
-    "ffs": "a fire that spreads from each node to a random few of its neighbours",
-    "walk": "a walk that steps to a uniform neighbour each time",
+    "dfs": "the nodes of a path that goes as deep as it can before it turns back",
+    "ffs": "a node, then a random few of its neighbours, then of theirs, and so on",
+    "walk": "the nodes of a walk that steps to a uniform neighbour each time",
     "hybrid": "a uniform link of a uniform node, or else a uniform link",
 }
 LINKS_KEPT = {

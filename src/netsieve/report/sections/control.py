@@ -2,7 +2,7 @@
 
 from netsieve.report import wording
 from netsieve.report.document import Section
-from netsieve.report.sections.samplers import SAMPLER, SIZE, named, sampler_rows
+from netsieve.report.sections.samplers import SAMPLER, SIZE, WITH_GROUPS, named, sampler_rows
 from netsieve.report.sections.sampling import shift_cell
 from netsieve.report.study_figures import usually_has_groups
 from netsieve.report.tables import Column, Listing
@@ -36,7 +36,7 @@ def control_section(study: Study) -> Section | None:
     columns = [
         SAMPLER,
         SIZE,
-        Column("Rewired samples with a group", "with_groups", str),
+        WITH_GROUPS._replace(title="Rewired samples with a group"),
         Column("Groups in a rewired sample", "groups"),
         Column("Groups in a sample of the network", "groups_in_network"),
         Column("Shift in τ when rewired", "tau_shift", build=shift_cell),

@@ -2,9 +2,9 @@
 
 import math
 from contextlib import suppress
-from functools import partial
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from netsieve.errors import InputError
 from netsieve.growth import fit_growth
@@ -12,7 +12,7 @@ from netsieve.network import Network
 from netsieve.report.document import Charts, Section
 from netsieve.report.embedding import Chart
 from netsieve.report.growth_figures import degree_plot
-from netsieve.report.wording import number, sentences
+from netsieve.report.wording import sentences
 from netsieve.tails import fit_tail
 
 
@@ -34,7 +34,7 @@ def degrees_section(network: Network) -> Section:
         return Section("degrees", "Degrees", headline, [text])
     text = sentences(
         f"A power law fitted to the {tail.n_tail:,} nodes of degree {tail.xmin:,} or more has the "
-        f"exponent {tail.gamma:.2f}, with a standard error of {number(tail.standard_error)}.",
+        f"exponent {tail.gamma:.2f}, with a standard error of {tail.standard_error:.2f}.",
         "Preferential attachment, in which new nodes link to hubs, is drawn for contrast.",
         growth
         and "So is the edge-growth model, in which links arrive one by one. Its parameter α is "
@@ -43,6 +43,9 @@ def degrees_section(network: Network) -> Section:
     )
     values, counts = (part.tolist() for part in np.unique_counts(degrees))
     data = [{"degree": k, "nodes": count} for k, count in zip(values, counts, strict=True)]
-    draw = partial(degree_plot, tail, growth)
+
+    def draw(ax: Axes) -> None:
+        degree_plot(tail, growth, ax=ax).minorticks_off()
+
     chart = Chart.of("degrees-chart", "The distribution of degrees", "", draw, data)
     return Section("degrees", "Degrees", headline, [text, Charts([chart])])

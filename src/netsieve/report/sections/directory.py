@@ -67,8 +67,12 @@ def _key(structure: Structure) -> str:
     if not structure.rows:
         return ""
     return sentences(
-        "Members with most links come first. A group inside another is a denser part of it.",
-        "Advice says where a boundary could be better." * ("advice" in structure.rows[0]),
+        "Members with most links come first.",
+        "A group inside another stands out even among that group's links."
+        * ("nested" in structure.total),
+        "The p-value holds however a group was found. The next column holds only if the groups "
+        "were named without looking at the links, as departments are. Advice says where a boundary "
+        "could be better." * ("advice" in structure.rows[0]),
         "Under an attribute stands the group's commonest value, or its mean. A star marks one "
         f"that chance does not explain (corrected p ≤ {LEVEL:g})." * bool(structure.comparisons),
     )
@@ -89,6 +93,7 @@ def _columns(structure: Structure, rows: Sequence[Row]) -> list[Column]:
         Column("Nodes", "nodes", whole),
         Column("Evidence", "evidence", number),
         Column("p-value", "p_value", wording.p_value),
+        Column("If named in advance", "p_in_advance", wording.p_value),
         *[Column("Verdict", "verdict", str)] * (not all_real),
         Column("Boundary", "boundary", str),
         Column("Inside group", "parent" if structure.has_evidence else "inside", str),

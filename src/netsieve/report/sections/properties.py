@@ -34,12 +34,11 @@ def closest_overall(study: Study) -> str | None:
     if not counts:
         return f"At {size}, no sampler comes {WITHIN} of any property"
     most = max(counts.values())
+    if 2 * most < total:
+        return f"At {size}, no sampler comes {WITHIN} in more than {most} of {total} properties"
     leaders = [{"sampler": name} for name in study.samplers if counts[name] == most]
     return (
-        f"At {size}, {named(leaders)} {'each come' if leaders[1:] else 'comes'} {WITHIN} in "
-        f"{most} of {total} properties"
-        + ", and none in more"
-        * (len(leaders) < len(study.samplers))
+        f"Samples of {size} by {named(leaders, 'or')} come {WITHIN} in {most} of {total} properties"
     )
 
 
@@ -102,8 +101,8 @@ def _headline(study: Study) -> str:
         return f"At {wording.size(rows[0]['fraction'])}, no property is clearly far off"
     row = max(distorted, key=gravity)
     return (
-        f"At {wording.size(row['fraction'])}, {named([row])} "
-        f"{'raises' if _direction(study, row) > 0 else 'lowers'} the "
+        f"Samples of {wording.size(row['fraction'])} by {named([row])} "
+        f"{'raise' if _direction(study, row) > 0 else 'lower'} the "
         f"{shortened(study.titles[row['property']])} from {number(row['original'])} to "
         f"{number(row['mean'])}"
     )
@@ -148,9 +147,8 @@ def _mean_cell(study: Study, row: Row) -> Cell:
         "close" * bool(row["close"]),
         "faint" * (not row["rank"]),
     )
-    aside = (
-        f"± {margin:.2g}" if margin and margin < 100 else f"± {number(margin)}" if margin else ""
-    )
+    decimals = len(number(row["mean"]).partition(".")[2])
+    aside = f"± {margin:,.{decimals}f}" if margin and round(margin, decimals) else ""
     return Cell(number(row["mean"]), aside, " ".join(filter(None, looks)))
 
 

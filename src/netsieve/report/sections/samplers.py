@@ -3,21 +3,24 @@
 from collections.abc import Iterable, Sequence
 
 from netsieve.report import wording
-from netsieve.report.tables import Column
+from netsieve.report.tables import Cell, Column
 from netsieve.report.terms import sampler_title, sampler_words
 from netsieve.results import Row
 from netsieve.studies.result import Study
 
 SAMPLER = Column("Sampler", "sampler", sampler_title)
 SIZE = Column("Size", "fraction", wording.size)
-WITH_GROUPS = Column("Samples with a group", "with_groups", str)
+WITH_GROUPS = Column(
+    "Samples with a group",
+    "with_groups",
+    build=lambda row: Cell(f"{row['with_groups']:,} of {row['samples']:,}"),
+)
 
 
 def sampler_rows(study: Study) -> list[Row]:
     """The summary of each fraction and sampler, with the count of samples that hold a group."""
     return [
-        row
-        | {"with_groups": f"{round(row['samples'] * (1 - row['no_group']))} of {row['samples']}"}
+        row | {"with_groups": round(row["samples"] * (1 - row["no_group"]))}
         for row in sorted(study.summary[1:], key=lambda row: row["fraction"])
     ]
 
@@ -40,8 +43,3 @@ def surely(row: Row, key: str) -> float:
 def named(rows: Sequence[Row], word: str = "and") -> str:
     """The samplers of some rows, in prose."""
     return wording.listed((sampler_words(row["sampler"]) for row in rows), most=4, word=word)
-
-
-def row_chart_height(study: Study, series: int = 1) -> float:
-    """The height in inches of a chart with a row for each sampler."""
-    return max(2.4, 1.3 + len(study.samplers) * max(0.3, 0.1 * series))

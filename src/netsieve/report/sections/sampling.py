@@ -1,6 +1,6 @@
 """What sampling does to the groups: which it loses or makes, and how it shifts their kind."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -13,7 +13,6 @@ from netsieve.report.sections.samplers import (
     WITH_GROUPS,
     at_main_fraction,
     named,
-    row_chart_height,
     sampler_rows,
     surely,
 )
@@ -74,12 +73,13 @@ def _effects(study: Study, rows: Sequence[Row]) -> Iterator[Effect]:
         shares = dict.fromkeys(percent(row["detectable"]) for row in (least, most))
         span = " to ".join(shares) if most["detectable"] else "none"
         headline = f"A sample of {size} can show {span} of the real groups"
-        ends = f"It shows most by {named([most])}, and least by {named(_tied(showing, least))}."
+        ends = (
+            f"The mean is {percent(most['detectable'])} by {named(_tied(showing, most))}, and "
+            f"{percent(least['detectable'])} by {named(_tied(showing, least))}."
+        )
         # The loss is that under the best sampler, unless only the worst has one to speak of.
         loss = max(1 - most["detectable_high"], min(1 - least["detectable_high"], SLIGHT))
-        apart = most["detectable_low"] > least["detectable_high"]
-        alone = len(_tied(showing, most)) == 1
-        yield Effect(loss, headline, sentences(CAN_SHOW, ends * (apart and alone)))
+        yield Effect(loss, headline, sentences(CAN_SHOW, ends * (len(shares) > 1)))
     usual = [row for row in rows if usually_has_groups(row)]
     if usual:
         row = max(usual, key=lambda row: surely(row, "made"))
@@ -122,7 +122,7 @@ def _samplers_listing(study: Study) -> Listing | None:
         | {"keeps": sampler_keeps(name)}
         for name in study.samplers
     ]
-    columns = [SAMPLER, Column("What it picks", "picks", str), Column("It keeps", "keeps", str)]
+    columns = [SAMPLER, Column("How it samples", "picks", str), Column("It keeps", "keeps", str)]
     return Listing.of("samplers", "The samplers", rows, columns)
 
 
@@ -160,8 +160,8 @@ def _origins(study: Study, rows: Sequence[Row]) -> list[Part]:
         text = f"Some of a sample's groups are made by sampling. {MADE[1]}"
     columns = [SAMPLER, SIZE, WITH_GROUPS, Column("Groups a sample", "groups")]
     columns += [
-        Column(label.capitalize(), key, build=partial(_share, key))
-        for key, (label, _) in ORIGINS.items()
+        Column(key.capitalize() + " by sampling" * (key == "made"), key, build=partial(_share, key))
+        for key in ORIGINS
     ]
     listing = Listing.of("origins", "What the groups of a sample are", rows, columns)
     return [Subheading("Which groups sampling makes"), text, listing]
@@ -215,22 +215,36 @@ def _shift_sentences(rows: Sequence[Row]) -> Iterator[str]:
 
 
 def _charts(study: Study) -> Charts:
-    rows = at_main_fraction(study, study.summary[1:])
-    usual = [row for row in rows if usually_has_groups(row)]
-    size, charts = wording.size(rows[0]["fraction"]), []
-    for name, title, keys, draw in (
-        ("origins-chart", "What a sample's groups are", list(ORIGINS), origin_plot),
-        ("shifts-chart", "How far the kind of groups shifts", ["tau_shift"], tau_shifts),
-    ):
-        if any(row[keys[0]] is not None for row in usual):
-            wanted = ("sampler", "fraction", *keys)
-            data = [{key: row[key] for key in row if key.startswith(wanted)} for row in usual]
-            caption = (
-                "Lines are 95% intervals. To the right of 0, groups look more like communities."
-                if draw is tau_shifts
-                else "Only the orange part is false structure."
+    """The charts of the main fraction. That of τ is left out if no shift would be visible."""
+    rows = list(filter(usually_has_groups, at_main_fraction(study, study.summary[1:])))
+
+    def chart(
+        name: str, title: str, caption: str, draw: Callable[..., object], *keys: str
+    ) -> Chart:
+        wanted = ("sampler", "fraction", *keys)
+        data = [{key: row[key] for key in row if key.startswith(wanted)} for row in rows]
+        title += f", at {wording.size(rows[0]['fraction'])}"
+        drawn = partial(draw, study, fraction=study.main_fraction)
+        return Chart.of(
+            name, title, caption, drawn, data, max(2.4, 1.3 + 0.3 * len(study.samplers))
+        )
+
+    charts = []
+    if any(row["made"] is not None for row in rows):
+        caption = "The orange part was made by sampling."
+        charts.append(
+            chart("origins-chart", "What a sample's groups are", caption, origin_plot, *ORIGINS)
+        )
+    if any(abs(row["tau_shift"] or 0) >= SLIGHT / 2 for row in rows):
+        caption = "Lines are 95% intervals. To the right of 0, groups look more like communities."
+        caption += " Hollow marks are the control's." * bool(study.control)
+        charts.append(
+            chart(
+                "shifts-chart",
+                "How far the kind of groups shifts",
+                caption,
+                tau_shifts,
+                "tau_shift",
             )
-            drawn = partial(draw, study, fraction=study.main_fraction)
-            height = row_chart_height(study) + 0.3
-            charts.append(Chart.of(name, f"{title}, at {size}", caption, drawn, data, height))
+        )
     return Charts(charts)

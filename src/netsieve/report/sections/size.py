@@ -11,7 +11,7 @@ from netsieve.report.sections.samplers import SAMPLER, named
 from netsieve.report.study_figures import size_curve
 from netsieve.report.tables import Cell, Column, Listing
 from netsieve.report.terms import sampler_picks, sampler_title
-from netsieve.report.wording import percent, sentence_case, sentences
+from netsieve.report.wording import percent, sentences
 from netsieve.results import Row
 from netsieve.studies.curve import GOALS, LEVELS
 from netsieve.studies.result import Study
@@ -28,7 +28,7 @@ def size_answer(study: Study) -> Answer | None:
     if not study.curve:
         if for_properties is None:
             return None
-        text = "That is by its mean error over the samples."
+        text = "The table of properties says which sampler is close in which."
         return Answer(QUESTION, for_properties, text, "properties")
     reached = [
         rows
@@ -43,13 +43,14 @@ def size_answer(study: Study) -> Answer | None:
         return Answer(QUESTION, headline, sentences(then), "size")
     best, *others = sorted(reached[0], key=lambda row: row["nodes"])
     headline = (
-        f"{sentence_case(least_size(best))} by {sampler_title(best['sampler'])} shows "
+        f"A sample of {least_size(best)} by {sampler_title(best['sampler'])} shows "
         f"{percent(best['level'])} of {GOAL_WORDS[best['goal']]}"
     )
     picks = sampler_picks(best["sampler"])
     rivals = [row for row in others if row["nodes"] <= AS_GOOD * best["nodes"]]
     text = sentences(
-        f"That is {best['nodes']:,} nodes" + (f", picked as {picks}." if picks else "."),
+        f"That is {best['nodes']:,} nodes.",
+        picks and f"The sampler: {picks}.",
         f"About as good: {named(rivals)}." * bool(rivals),
         then,
     )
@@ -81,7 +82,7 @@ def size_section(study: Study) -> Section | None:
         Chart.of(
             f"size-{goal}",
             f"How much of {words} a sample can show",
-            "Bands are 95% intervals. Dotted lines mark the goals of the table.",
+            "Bands are 95% intervals, where samples differ. Dotted lines mark the goals of the table.",
             partial(size_curve, study, goal),
             study.curve,
             height,

@@ -32,6 +32,10 @@ from netsieve.studies.format1 import VERDICTS as FORMAT_1_VERDICTS
 # The headline names the kinds that together hold this share of the groups' links.
 MAIN_KINDS = 0.8
 ALL, CHANCE = "all that pass", "chance"
+AGREEMENT = (
+    "That is the adjusted mutual information of the groups and the attribute: 0 for no relation, "
+    "and 1 for the same division of the nodes."
+)
 TALLIES = {"firm": "Firm", "nested": "Inside another"} | {
     verdict: verdict.capitalize() for verdict in FORMAT_1_VERDICTS
 }
@@ -145,10 +149,21 @@ def reality_answer(structure: Structure) -> Answer | None:
     text = (
         f"A group is real if {_chance(structure)} would give one as strong less than once in 100."
     )
+    if structure.arranged.groups.protocol == "calibrated" and structure.arranged.groups.null:
+        text += " The search keeps no others."
     if real and "firm" in total:
         headline += f", and {total['firm']:,} {'is' if total['firm'] == 1 else 'are'} firm"
-        text += " It is firm if repeated searches agree on its members."
+        text += " A group is firm if repeated searches agree on its members."
     return Answer(question, headline, text, "groups")
+
+
+def attribute_answer(structure: Structure) -> Answer | None:
+    """How well the groups agree with the attribute that they agree with best."""
+    best = max(structure.comparisons, key=lambda one: one.ami or 0, default=None)
+    headline = best and _agreement(best)
+    return (
+        Answer("Do they match an attribute?", headline, AGREEMENT, "groups") if headline else None
+    )
 
 
 def structure_section(structure: Structure, more: Sequence[Chart] = ()) -> Section:
@@ -158,7 +173,8 @@ def structure_section(structure: Structure, more: Sequence[Chart] = ()) -> Secti
     parts: list[Part] = []
     if structure.rows:
         parts = [_explanation(structure), _kinds_listing(structure)]
-        parts += map(_agreement, structure.comparisons)
+    if agreements := list(filter(None, map(_agreement, structure.comparisons))):
+        parts.append(f"{'. '.join(agreements)}. {AGREEMENT}")
     if structure.rows and structure.has_evidence:
         keys = ("group", "kind", "nodes", "evidence", "p_value", "verdict")
         caption = (
@@ -213,8 +229,4 @@ def _kinds_listing(structure: Structure) -> Listing | None:
 def _agreement(comparison: Comparison) -> str | None:
     if comparison.ami is None:
         return None
-    return (
-        f"The groups agree with the attribute “{shortened(comparison.attribute)}” at "
-        f"{comparison.ami:z.2f}, on a scale from 0 for no relation to 1 for the same division "
-        "(the adjusted mutual information)."
-    )
+    return f"The groups agree with “{shortened(comparison.attribute)}” at {comparison.ami:z.2f}"
