@@ -89,7 +89,14 @@ def test_the_size_predicted_for_most_groups_is_borne_out():
 
 
 @pytest.mark.parametrize(
-    "finder", ["leiden", "infomap", "louvain", lambda network, rng: (network.labels // 10).tolist()]
+    "finder",
+    [
+        "leiden",
+        "infomap",
+        "louvain",
+        ns.extract_groups,
+        lambda network: (network.labels // 10).tolist(),
+    ],
 )
 def test_any_finder_goes_through_the_same_tables(finder):
     if finder == "infomap":
@@ -284,6 +291,7 @@ def test_networks_without_groups_give_a_whole_study(graph, tmp_path):
         ({"realizations": 0}, "realizations"),
         ({"realizations": 10**9}, "the limit is"),
         ({"realizations": 10**5, "fractions": 1}, "fewer realizations"),
+        ({"finder": lambda: []}, r"must take \(network, rng\)"),
         ({"finder": "best"}, "finder"),
         ({"finder": "louvain", "effort": 2}, "effort is an option of netsieve's own"),
         ({"groups": [[-5, 3]]}, "-5"),

@@ -1,8 +1,11 @@
 """Other people's ways to find groups, as functions `(network, rng)` like a user's own."""
 
+import inspect
 import random
 import threading
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from importlib.util import find_spec
 from typing import Any, NamedTuple, TypeAlias
 
@@ -84,7 +87,8 @@ def checked_finder(finder: str | FinderFunction | None, *, plain_links: bool) ->
         return None
     if callable(finder):
         name = getattr(finder, "__name__", type(finder).__name__)
-        return f"{name} (a function)" if name in (OURS, *FINDERS) else name
+        _with_arguments(finder, None, None)
+        return "your function" if name in ("<lambda>", "partial", OURS, *FINDERS) else name
     name = require_choice("finder, unless a function,", finder, (OURS, *FINDERS))
     if name == "louvain" and not plain_links:
         raise InputError("the finder louvain uses neither direction nor weights; leiden does")
@@ -102,13 +106,24 @@ def found_by(
     if not network.graph.n_links:
         return Pairs.of_sides([])
     if callable(finder):
-        pairs = _read(finder(network, rng), network, settings)
+        pairs = _read(_with_arguments(finder, network, rng)(), network)
     else:
         pairs = _of_parts(FINDERS[finder].parts(network, settings, rng), network)
     return pairs.taken(np.flatnonzero((pairs.sizes > 1) & (np.minimum(*pairs.side_sizes()) > 0)))
 
 
-def _read(found: Any, network: Network, settings: Settings) -> Pairs:
+def _with_arguments(finder: Callable[..., Any], network: Any, rng: Any) -> Callable[[], Any]:
+    """The call of a user's finder, which may take its generator by name or not at all."""
+    signature = inspect.signature(finder)
+    by_name = [((network,), {"rng": rng})] * ("rng" in signature.parameters)
+    for arguments, keywords in (*by_name, ((network, rng), {}), ((network,), {})):
+        with suppress(TypeError):
+            signature.bind(*arguments, **keywords)
+            return partial(finder, *arguments, **keywords)
+    raise InputError(f"a finder must take (network, rng), not {signature}")
+
+
+def _read(found: Any, network: Network) -> Pairs:
     if (
         isinstance(found, list | np.ndarray)
         and len(found) == network.n_nodes
@@ -118,7 +133,7 @@ def _read(found: Any, network: Network, settings: Settings) -> Pairs:
     try:
         return Pairs.of_sides(as_pairs(network, found))
     except InputError as error:
-        raise InputError(f"the finder {settings.finder} gave no usable groups: {error}") from None
+        raise InputError(f"the finder gave no usable groups: {error}") from None
 
 
 def _of_parts(parts: NDArray[Any], network: Network) -> Pairs:

@@ -30,7 +30,8 @@ def groups_sentence(verdicts: Table, settings: Settings) -> str:
     if not verdicts:
         return "It shows no group that chance could not give."
     count = f"{len(verdicts):,} group{'s' * (len(verdicts) > 1)}"
-    source = "You gave" if settings.given else f"{settings.finder or 'The search'} found"
+    by = f" by {settings.finder}" if settings.finder else ""
+    source = "You gave" if settings.given else f"The search{by} found"
     tally = Counter(verdicts["verdict"])
     if verdicts[0]["evidence"] is None:
         return f"{source} {count}: {', '.join(f'{n:,} {word}' for word, n in tally.items())}."

@@ -27,7 +27,7 @@ from netsieve.tails import fit_tail
 SAMPLE_STEPS = 200_000
 ORIGINAL_STEPS = 60_000_000
 
-Part = TypeVar("Part")
+Computed = TypeVar("Computed")
 PropertyFunction: TypeAlias = Callable[[Network], float | None]
 Properties: TypeAlias = (
     bool
@@ -59,7 +59,7 @@ class Profile:
         # Not cached_property, which up to Python 3.11 lets only one thread compute at a time.
         self._parts: dict[Callable[[Profile], Any], Any] = {}
 
-    def part(self, compute: Callable[[Profile], Part]) -> Part:
+    def part(self, compute: Callable[[Profile], Computed]) -> Computed:
         """`compute(self)`, worked out once."""
         if compute not in self._parts:
             self._parts[compute] = compute(self)

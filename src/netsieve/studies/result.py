@@ -182,6 +182,7 @@ class Study(Result):
         it? The columns of `returns` are those of the sampler and fraction that keep it best.
         """
         columns = self._verdict_columns()
+        columns = {name: columns[name] for name in verdicts.LEADING if name in columns} | columns
         return self._table("Each group of the original.", as_rows(columns), columns)
 
     @cached_property

@@ -20,10 +20,10 @@ from netsieve.workers import Progress, count_workers, no_progress
 if TYPE_CHECKING:
     from distributed import Client
 
-Task: TypeAlias = tuple[Callable[[Any, Any, Progress], Any], Any]
+StudyTask: TypeAlias = tuple[Callable[[Any, Any, Progress], Any], Any]
 """A function, and the key that it is called with, between the shared value and a `Progress`."""
 
-TaskMap: TypeAlias = Callable[[Any, Iterable[Task]], Iterator[Any]]
+TaskMap: TypeAlias = Callable[[Any, Iterable[StudyTask]], Iterator[Any]]
 """Starts tasks in order, on one large value that they share, and yields results as they arrive."""
 
 # Only so many tasks wait at a time, so that a long study takes no more memory than its results.
@@ -69,7 +69,7 @@ def _this_machine(cores: int, n_processes: int) -> Iterator[Runner]:
             raise CancelledError
 
     def run(
-        places: list[WorkerProcess | None], shared: Any, tasks: Iterable[Task]
+        places: list[WorkerProcess | None], shared: Any, tasks: Iterable[StudyTask]
     ) -> Iterator[Any]:
         """Each task takes a free one of the `places`: a process, or None for a thread."""
         free: SimpleQueue[WorkerProcess | None] = SimpleQueue()
@@ -151,7 +151,7 @@ def _cluster(client: Client | str) -> Iterator[Runner]:
                 return cluster.submit(_same, value, pure=False)
 
         # Not Dask's own Executor, which keeps no order and trips over a result lost in transit.
-        def run(value: Any, tasks: Iterable[Task]) -> Iterator[Any]:
+        def run(value: Any, tasks: Iterable[StudyTask]) -> Iterator[Any]:
             shared = share(value)
             futures = (
                 cluster.submit(function, shared, key, no_progress, pure=False, priority=-place)

@@ -118,7 +118,8 @@ class SampleStudy(Result):
     def verdicts(self) -> Table:
         """Whether each group is real and its boundary firm, as in `Study.verdicts`."""
         whole = self.as_whole.verdicts
-        columns = whole.columns[: whole.columns.index("sampler")]
+        of_samples = set(self.as_whole.returns.columns) - {"group"}
+        columns = [name for name in whole.columns if name not in of_samples]
         rows = [{name: row[name] for name in columns} for row in whole]
         choices = {"verdict": verdicts.VERDICTS, "boundary": verdicts.BOUNDARIES}
         return Table("Each group of the sample.", rows, columns=columns, choices=choices)

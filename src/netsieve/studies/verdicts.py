@@ -25,6 +25,12 @@ DESCRIBING = (
     *("links", "links_out", "links_removed"),
 )
 
+# The three answers come first, so that a display of the table has room for them.
+LEADING = (
+    *("group", "name", "kind", "nodes", "verdict", "evidence", "p_value"),
+    *("boundary", "agreement", "sampler", "fraction", "detectable", "rate"),
+)
+
 Columns = dict[str, list[Any]]
 
 
