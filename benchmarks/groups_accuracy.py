@@ -1,107 +1,214 @@
-"""Calibration, power and stability of group extraction: `python -m benchmarks.groups_accuracy`.
+"""How right the groups are: `python -m benchmarks.groups_accuracy [PART ...]`.
 
-Name parts to run only those: optimum, calibration, power, stability, nulls, survivors.
+The parts are noise, planted, labelled, beyond_plain, steadiness and optimum.
 """
 
 import sys
+from functools import partial
 
 import numpy as np
-from netsieve.groups.random_graphs import gnm, gnm_without_isolated
 
 import netsieve as ns
-from benchmarks.groups import NETWORKS
-from benchmarks.timing import data_file, report
+from benchmarks.groups import LARGE
+from benchmarks.groups_peers import PEERS, ami, best_jaccard, f1, lfr, sets_of, top_level
+from benchmarks.timing import data_file, report, run_parts
 from netsieve.groups import rewire
+from netsieve.groups.paper.objective import linked_part
+from netsieve.groups.paper.random_graphs import gnm
 from netsieve.streams import stream
-from tests.groups.reference import PLANTED, best_w_by_enumeration, network_from, plant, recovers
+from tests.groups.graphs import KNOWN, NOISE, PLAIN_NOISE, any_size, network_from, recovery
+from tests.groups.reference import best_w_by_enumeration
+
+RUNS = 200
+# The methods were developed with other seeds than this.
+SEED = 2027
+# Each network's file, how to read it, and the file of its labels if they are not in the first.
+LABELLED = {
+    "football": ("networks/football.gml", {}, None),
+    "polbooks": ("formats/polbooks.gml", {}, None),
+    "polblogs": ("labelled/polblogs.gml.gz", {}, None),
+    "email-Eu-core": (
+        "labelled/email-Eu-core.txt.gz",
+        {"directed": True},
+        "labelled/email-Eu-core-department-labels.txt.gz",
+    ),
+    "Cora": ("labelled/cora_edgelist.txt.gz", {}, "labelled/cora_labels.txt.gz"),
+    "Primary school": (
+        "labelled/primaryschool.csv.gz",
+        {"columns": "2,3"},
+        "labelled/metadata_primaryschool.txt.gz",
+    ),
+    "adjnoun": ("labelled/adjnoun.gml.gz", {}, None),
+}
+REWIRED = ("networks/football.gml", "networks/bio-yeast-protein-inter.edges", "networks/pgp.net")
+REWIRED += ("networks/as20000102.txt", "labelled/polblogs.gml.gz", "networks/celegansneural.gml")
 
 
-def false_positives(name, draw, runs=400, **options):
-    hits = 0
-    for run in range(runs):
-        rng = stream(1, name, run)
-        hits += len(ns.extract_groups(draw(rng), max_groups=1, rng=rng, **options))
-    report(f"{name}: of {runs} graphs, with a group", 100 * hits / runs, "%", at_most=2.5)
+def noise():
+    real = [ns.read(data_file(path)).graph for path in REWIRED]
+
+    def rewiring(rng):
+        return network_from(rewire(real[rng.integers(len(real))], rng))
+
+    plain = [*(partial(any_size, make) for make in PLAIN_NOISE.values()), rewiring]
+
+    def crawl(sampler, rng):
+        whole = plain[rng.integers(len(plain))](rng)
+        return ns.sample(whole, sampler, fraction=rng.uniform(0.1, 0.4), keep="all", rng=rng)
+
+    cases = {name: (partial(any_size, make), options) for name, (make, options) in NOISE.items()}
+    cases["rewirings of real networks"] = rewiring, {}
+    cases |= {f"{name} crawls": (partial(crawl, name), {}) for name in ("bfs", "ffs", "walk")}
+    print(f"| Of {RUNS} graphs | netsieve finds a group | One of Leiden's passes | Infomap's |")
+    for name, (make, options) in cases.items():
+        hits = np.zeros(3, int)
+        for run in range(RUNS):
+            network = make(stream(SEED, name, run))
+            hits[0] += bool(ns.extract_groups(network, **options))
+            for place, peer in enumerate(("Leiden", "Infomap"), 1):
+                sets = sets_of(PEERS[peer](network.graph)()())
+                found = ns.assess_groups(network, [network.labels[s] for s in sets], **options)
+                hits[place] += any(group.verdict == "real" for group in found)
+        print(f"| {name} |", " | ".join(map(str, hits)), "|", flush=True)
 
 
-def optimum():
-    rng = stream(1, "optimum")
-    hits = []
-    for _ in range(1000):
-        n = int(rng.integers(4, 11))
-        graph = next(gnm_without_isolated(n, int(rng.integers(n // 2 + 1, n * (n - 1) // 2)), rng))
-        found = ns.extract_groups(network_from(graph), max_groups=1, null=None, rng=rng)
-        hits.append(np.isclose(found[0].located.W, best_w_by_enumeration(graph)))
-    report("true optimum found, of 1,000 small graphs", 100 * np.mean(hits), "%", at_least=100)
-
-
-def calibration():
-    for n in (300, 1500):
-        for degree in (1.5, 4, 12):
-            m = round(n * degree / 2)
-            false_positives(f"G({n}, {m})", lambda rng, n=n, m=m: network_from(gnm(n, m, rng)))
-
-
-def power():
-    for shape in PLANTED:
-        hits, extra = [], []
-        for run in range(200):
-            rng = stream(1, shape, run)
-            network, *truth = plant(shape, rng)
-            found = ns.extract_groups(network, rng=rng)
-            hits.append(any(recovers(group, *truth) for group in found))
-            extra.append(max(len(found) - 1, 0))
-        least = None if shape == "mixture" else 95
-        report(f"{shape}: of 200, recovered", 100 * np.mean(hits), "%", at_least=least)
-        report(f"{shape}: extra groups a graph", np.mean(extra), at_most=1)
-
-
-def stability():
-    for name in ("Collab", "PGP"):
-        network = ns.read(data_file(NETWORKS[name][0]))
-
-        def mean_tau(seed, effort, network=network):
-            return np.mean([g.tau for g in ns.extract_groups(network, effort=effort, rng=seed)])
-
-        usual = [mean_tau(seed, 1) for seed in range(10)]
-        harder = [mean_tau(seed, 10) for seed in range(5)]
-        report(f"{name}: mean τ", np.mean(usual))
-        report(f"{name}: its range over 10 seeds", np.ptp(usual), at_most=0.03)
+def planted():
+    print(f"| Planted, in {RUNS} graphs | Recovered | Extra groups a graph |")
+    for name in KNOWN:
+        runs = [recovery(name, stream(SEED, name, run)) for run in range(RUNS)]
+        hits, extra = zip(*runs, strict=True)
+        print(f"| {name} | {np.mean(hits):.1%} | {np.mean(extra):.3f} |", flush=True)
+    for peer in ("Leiden", "Infomap"):
+        passed = []
+        for mixing in (0.2, 0.4, 0.6):
+            graph, truth = lfr(5000, mixing, SEED)
+            sets = sets_of(PEERS[peer](graph)()())
+            found = ns.assess_groups(network_from(graph), sets)
+            matches = best_jaccard(sets, sets_of(truth), 5000) >= 0.5
+            passed += [
+                g.verdict == "real" for g, match in zip(found, matches, strict=True) if match
+            ]
         report(
-            f"{name}: its move at effort 10", abs(np.mean(harder) - np.mean(usual)), at_most=0.03
+            f"{peer}: its {len(passed)} planted groups that pass",
+            100 * np.mean(passed),
+            "%",
+            at_least=95,
         )
 
 
-def nulls():
-    for name in ("football.gml", "bio-yeast-protein-inter.edges"):
-        graph = ns.read(data_file(f"networks/{name}")).graph
-        false_positives(
-            f"rewired {name}", lambda rng, g=graph: network_from(rewire(g, rng)), null="degrees"
-        )
-    for alpha, theta in ((0.3, 100), (0.6, 20)):
-        false_positives(
-            f"growth({alpha}, {theta})",
-            lambda rng, a=alpha, t=theta: ns.simulate_growth(a, t, 1500, rng=rng),
-            runs=200,
-            null="growth",
-        )
+def read_labelled(name):
+    """A network on its linked nodes alone, and their classes."""
+    path, options, labels = LABELLED[name]
+    whole = ns.read(data_file(path), attributes=labels and data_file(labels), **options)
+    linked = np.flatnonzero(whole.degrees)
+    classes = whole.attributes["column2" if labels else "value"][linked]
+    pairs = whole.interactions.pairs()
+    ends = np.searchsorted(linked, pairs[pairs[:, 0] != pairs[:, 1]]).astype(np.int32).ravel()
+    network = ns.Network(range(len(linked)), ns.Interactions(ends, directed=whole.directed))
+    return network, np.unique_inverse(classes).inverse_indices
 
 
-def survivors():
-    for name, (path, *_) in NETWORKS.items():
-        network = ns.read(data_file(path))
-        for null in ("random", "degrees", "growth"):
+def scores_of(network, truth):
+    found = [top_level(ns.extract_groups(network))]
+    found += [sets_of(prepare(network.graph)()()) for prepare in PEERS.values()]
+    return np.array([(f1(sets, truth), ami(sets, truth)) for sets in found])
+
+
+def print_scores(name, scores):
+    print(
+        f"| {name} |", " | ".join(f"{one:.3f} / {two:.3f}" for one, two in scores), "|", flush=True
+    )
+
+
+def labelled():
+    print("| F1 / AMI | netsieve |", " | ".join(PEERS), "|")
+    scores = {name: scores_of(*read_labelled(name)) for name in LABELLED}
+    scores["Mean of the first six"] = np.mean(list(scores.values())[:6], 0)
+    for name, row in scores.items():
+        print_scores(name, row)
+    for mixing in (0.3, 0.6, 0.7):
+        made = (lfr(5000, mixing, SEED + seed) for seed in range(5))
+        rows = [scores_of(network_from(graph), truth) for graph, truth in made]
+        print_scores(f"LFR, mixing {mixing}", np.mean(rows, 0))
+
+
+def beyond_plain():
+    direction, weights = {"use_direction": True}, {"use_weights": True}
+    airports = {"columns": "source,target,Passengers", "directed": True}
+    malaria = ns.read(data_file("labelled/malaria.edgelist.gz"), two_mode=True)
+    fitted = np.loadtxt(data_file("labelled/malaria.partition.gz"), int)[malaria.labels - 1]
+    cases = {
+        "Primary school, weights": (*read_labelled("Primary school"), weights),
+        "polblogs, direction": (*read_labelled("polblogs"), direction),
+        "email-Eu-core, direction": (*read_labelled("email-Eu-core"), direction),
+        "Malaria, two modes": (malaria, fitted, {}),
+        "Food web, both": (
+            ns.read(data_file("formats/out.foodweb-baydry")),
+            None,
+            direction | weights,
+        ),
+        "US airports, both": (
+            ns.read(data_file("labelled/USairports_edges.csv.gz"), **airports),
+            None,
+            direction | weights,
+        ),
+    }
+    print("| Groups (real ones): F1 / AMI | netsieve | Infomap | Leiden |")
+    for name, (network, truth, options) in cases.items():
+        ours = [group for group in ns.extract_groups(network, **options) if group.parent is None]
+        arcs, directed = network.arcs(**options), "use_direction" in options
+        cells = [(len(ours), top_level(ours))]
+        for peer in ("Infomap", "Leiden"):
+            sets = sets_of(PEERS[peer](arcs, directed)()())
+            tested = ns.assess_groups(network, [network.labels[s] for s in sets], **options)
+            cells.append((sum(group.verdict == "real" for group in tested), sets))
+        texts = (
+            f"{len(sets)} ({real})"
+            + ("" if truth is None else f": {f1(sets, truth):.2f} / {ami(sets, truth):.2f}")
+            for real, sets in cells
+        )
+        print(f"| {name} |", " | ".join(texts), "|", flush=True)
+
+
+def steadiness():
+    for name in ("Collab", "PGP", "Citation"):
+        network = ns.read(data_file(LARGE[name][0]))
+        new = stream(SEED, name).permutation(network.n_nodes).astype(np.int32)
+        relabelled = ns.as_network(new[network.graph.links()])
+        old_node = np.argsort(new)[relabelled.labels]
+        found = ns.extract_groups(network, rng=1)
+        others = {
+            "relabelled, with another seed": [
+                old_node[g.nodes] for g in ns.extract_groups(relabelled, rng=2)
+            ],
+            "shuffled": [group.nodes for group in ns.extract_groups(network, shuffle=True, rng=2)],
+        }
+        for how, sets in others.items():
+            lost = best_jaccard([group.nodes for group in found], sets, network.n_nodes) < 0.5
+            limit = None if how == "shuffled" else 8
             report(
-                f"{name}: groups against {null}", len(ns.extract_groups(network, null=null, rng=1))
+                f"{name}, {how}: of {len(found)} groups, with no match",
+                100 * lost.mean(),
+                "%",
+                at_most=limit,
             )
 
 
-def main():
-    parts = (optimum, calibration, power, stability, nulls, survivors)
-    for part in parts:
-        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-            part()
+def optimum():
+    rng, hits = stream(SEED, "optimum"), []
+    for _ in range(1000):
+        n = int(rng.integers(4, 11))
+        graph = linked_part(gnm(n, int(rng.integers(n // 2 + 1, n * (n - 1) // 2)), rng))[0]
+        found = ns.extract_groups(
+            network_from(graph), max_groups=1, null=None, refine=False, rng=rng
+        )
+        hits.append(np.isclose(found[0].W, best_w_by_enumeration(graph)))
+    report("the highest W found, of 1,000 small graphs", 100 * np.mean(hits), "%", at_least=100)
+
+
+def main(names=()):
+    run_parts((noise, planted, labelled, beyond_plain, steadiness, optimum), names)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

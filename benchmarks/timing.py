@@ -48,3 +48,10 @@ def report(name, value, unit="", *, at_most=None, at_least=None):
     )
     verdict = "" if not bounds else "missed" if missed else "met"
     print(f"| {name} | {value:.4g} {unit} | {', '.join(bounds)} | {verdict} |", flush=True)
+
+
+def run_parts(parts, names):
+    """Call the functions with these names, or all of them if none is named."""
+    for part in parts:
+        if part.__name__ in names or not names:
+            part()

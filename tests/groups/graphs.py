@@ -1,5 +1,6 @@
 """Graphs without structure, and graphs with a known group."""
 
+from functools import partial
 from itertools import combinations
 
 import networkx as nx
@@ -124,6 +125,23 @@ def any_size(make, rng, most_nodes=2000):
     return make(n, round(n * np.exp(rng.uniform(0, np.log(12)))), rng)
 
 
+def any_small_network(rng):
+    """Nested blocks of any density, with or without direction, two modes and unvisited nodes."""
+    n = int(rng.integers(2, 80))
+    coarse, fine = (np.arange(n) // rng.integers(1, size) for size in (40, 12))
+    density = rng.random(3) ** [6, 2, 0.5]
+    chance = density[1 * np.equal.outer(coarse, coarse) + np.equal.outer(fine, fine)]
+    modes, crawled = (rng.random(n) < 0.6 if rng.random() < 0.3 else None for _ in range(2))
+    if modes is not None:
+        chance *= np.not_equal.outer(modes, modes)
+    if crawled is not None:
+        chance *= np.logical_or.outer(crawled, crawled)
+    links = np.argwhere(rng.random((n, n)) < chance).astype(np.int32)
+    weights = rng.lognormal(size=len(links))
+    interactions = ns.Interactions(links.ravel(), directed=rng.random() < 0.4, weights=weights)
+    return ns.Network(range(n), interactions, modes=modes, crawled=crawled)
+
+
 def block_links(S, T, density, rng):
     """Each pair that S × T covers, with this probability."""
     pairs = {(min(u, v), max(u, v)) for u in S for v in T if u != v}
@@ -188,11 +206,42 @@ def two_mode_blocks(rng, n=900, m=3000):
     return network_of(n, links), [("module", set(S), set(T)) for S, T in sides]
 
 
-def recovers(group, kind, S, T, *, either_way=True):
-    """Whether a group has the planted kind, and a Jaccard index of 0.9 on both S and T."""
+def recovers(group, kind, S, T, *, directed=False):
+    """Whether a group has a Jaccard index of 0.9 on both S and T, and the planted kind.
 
-    def jaccard(found, planted):
-        return len(set(found) & planted) / len(set(found) | planted)
+    With direction it must be the right way round instead.
+    """
 
-    ways = ((group.S, group.T), (group.T, group.S))[: 1 + either_way]
-    return group.kind == kind and any(min(jaccard(a, S), jaccard(b, T)) >= 0.9 for a, b in ways)
+    def matches(one, other):
+        return all(len(set(a) & b) >= 0.9 * len(set(a) | b) for a, b in ((one, S), (other, T)))
+
+    if directed:
+        return matches(group.S, group.T)
+    return group.kind == kind and (matches(group.S, group.T) or matches(group.T, group.S))
+
+
+# Each makes a network and its truth, and comes with the options that use what it has.
+KNOWN = (
+    {shape: (partial(plant, shape), {}) for shape in PLANTED}
+    | {
+        f"{shape} among hubs": (partial(plant, shape, background=heavy_tailed_links), {})
+        for shape in PLANTED
+    }
+    | {
+        "cliques among hubs": (cliques_among_hubs, {}),
+        "four blocks of 500": (loose_blocks, {}),
+        "flow": (partial(flow, hidden=False), {"use_direction": True}),
+        "hidden flow": (partial(flow, hidden=True), {"use_direction": True}),
+        "heavy blocks": (heavy_blocks, {"use_weights": True}),
+        "two-mode blocks": (two_mode_blocks, {}),
+    }
+)
+
+
+def recovery(name, rng):
+    """In one graph of a known kind: whether each group came back, and how many more did."""
+    make, options = KNOWN[name]
+    network, truth = make(rng)
+    found = ns.extract_groups(network, **options)
+    hits = [any(recovers(g, *one, directed=network.directed) for g in found) for one in truth]
+    return hits, max(len(found) - len(truth), 0)

@@ -4,12 +4,13 @@ from functools import cache
 import networkx as nx
 import numpy as np
 import pytest
-from netsieve.groups.objective import objective
-from netsieve.groups.published import toggle_climbs
 from scipy.stats import chisquare, ks_2samp
 
 import netsieve as ns
-from tests.groups.reference import naive_w, network_of
+from netsieve.groups.paper.objective import objective
+from netsieve.groups.paper.published import toggle_climbs
+from tests.groups.graphs import network_of
+from tests.groups.reference import naive_w
 
 LINKS = [(0, 1), (1, 2), (0, 2), (2, 3)]
 
@@ -111,7 +112,17 @@ def test_only_the_largest_component_is_searched():
     assert group.n_nodes == 11
 
 
-@pytest.mark.parametrize("setting", [{"restarts": 0}, {"steps": 1.5}, {"percentile": 101}])
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"restarts": 0},
+        {"steps": 1.5},
+        {"percentile": 101},
+        {"steps": 10**30},
+        {"restarts": 10**9},
+        {"random_graphs": 10**9},
+    ],
+)
 def test_bad_settings_are_refused_by_name(setting):
     with pytest.raises(ns.InputError, match=next(iter(setting))):
         ns.PublishedSettings(**setting)

@@ -97,6 +97,15 @@ class Arena:
         return np.repeat(np.arange(self.n_parts, dtype=np.int32), np.diff(self.starts))
 
     @cached_property
+    def degrees(self) -> Counts:
+        return self.graph.degrees
+
+    @cached_property
+    def role_counts(self) -> Counts:
+        """Each part's number of nodes of each role, in a row of four."""
+        return np.bincount(4 * self.part + self.roles, minlength=4 * self.n_parts).reshape(-1, 4)
+
+    @cached_property
     def heft(self) -> NDArray[np.float32]:
         """For each entry, how heavy its link is for its two ends. Empty without weights."""
         if not len(self.log_weights):
@@ -127,6 +136,12 @@ class Arena:
             self.directed,
             self.n_labels,
         )
+
+    def with_twins(self, pairs: Pairs) -> Pairs:
+        """The same pairs, in which each node that sends or receives does both if it can."""
+        twins = np.where(self.twin[pairs.nodes] >= 0, self.twin[pairs.nodes], pairs.nodes)
+        nodes = np.append(pairs.nodes, twins)
+        return Pairs.gathered(pairs.n_pairs, np.tile(pairs.owners(), 2), nodes, self.roles[nodes])
 
     def placed(self, pairs: Pairs) -> Pairs:
         """Pairs of the network's nodes, as pairs of the nodes of its whole arena."""
@@ -165,7 +180,7 @@ def _at(values: NDArray[Any], entries: Counts) -> NDArray[Any]:
 
 
 def _both_copies(senders: Nodes) -> Nodes:
-    return (senders[:, None] + np.arange(2, dtype=np.int32)).ravel()
+    return np.column_stack((senders, senders + 1)).ravel()
 
 
 def _senders_and_receivers(arcs: Graph) -> tuple[Graph, Counts, Flags]:

@@ -1,13 +1,14 @@
 """Whether a group's boundary could be better. Evidence alone cannot say: half of a real group is
 real, and so is the union of two. So each change is weighed against the group as it is."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from netsieve.compiled import Counts, Floats, Nodes
 from netsieve.groups.arena import Arena
-from netsieve.groups.choosing import LEAST_SIZE_OF_PARENT, Finder
+from netsieve.groups.finder import LEAST_SIZE_OF_PARENT, Family, Finder
 from netsieve.groups.judging.evidence import REAL_EVIDENCE, Judge
 from netsieve.groups.judging.members import log_odds_of_members
 from netsieve.groups.pairs import Pairs, sums
@@ -46,17 +47,17 @@ def _pieces(judge: Judge, pairs: Pairs, evidence: Floats) -> list[list[Nodes]]:
     if not len(large):
         return pieces
     finder = Finder(judge, True, Manner(judge.court.keep_degrees, 1.0, False, lambda: None), 0, map)
-    court, children, _ = finder.children(judge.court, placed.taken(large), 1)
-    owners, children = large[court.arena.parts_of(children)], court.arena.in_network(children)
-    own = judge.evidence(children)
-    is_real = own >= REAL_EVIDENCE
+    family = Family(judge.court, placed.taken(large), large)
+    children, own, owners, _ = finder.children(family, 1, math.log(len(large)))[0]
 
-    def total(values: Floats | Counts | int) -> Floats:
-        return sums(owners, values * is_real, pairs.n_pairs)
+    def total(values: Floats | Counts) -> Floats:
+        return sums(owners, values, pairs.n_pairs)
 
-    splits = (total(1) > 1) & (total(own) > evidence + REAL_EVIDENCE)
+    splits = (np.bincount(owners, minlength=pairs.n_pairs) > 1) & (
+        total(own) > evidence + REAL_EVIDENCE
+    )
     splits &= total(children.sizes) >= LEAST_SHARE_IN_PIECES * pairs.sizes
-    for child in np.flatnonzero(splits[owners] & is_real):
+    for child in np.flatnonzero(splits[owners]):
         pieces[owners[child]].append(children.members(child))
     return pieces
 

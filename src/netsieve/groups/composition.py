@@ -20,7 +20,7 @@ MOST_NUMERIC_CLASSES = 20
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Comparison(Result):
-    """What each group is made of, by one attribute. Nodes without a value are left out.
+    """What each group is made of, by one attribute. Nodes without a value or a link are left out.
 
     Attributes
     ----------
@@ -68,7 +68,7 @@ def compare(
 ) -> Comparison:
     """Compare groups, given by their `members` and their top-level `blocks`, with an attribute."""
     name, values = attribute_values(network, attribute)
-    known = np.array([not is_missing(value) for value in values], bool)
+    known = np.array([not is_missing(value) for value in values], bool) & (network.degrees > 0)
     code_of: dict[Any, int] = {}
     codes = np.full(len(values), -1)
     codes[known] = [
@@ -76,7 +76,7 @@ def compare(
     ]
     classes = list(code_of)
     if not classes:
-        raise InputError(f"no node has a value of {name!r}")
+        raise InputError(f"no linked node has a value of {name!r}")
     is_numeric = all(isinstance(value, int | float) for value in classes)
     if is_numeric and len(classes) > MOST_NUMERIC_CLASSES and any(value % 1 for value in classes):
         return Comparison(name, _means(members, np.array(classes)[codes], known), None)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from netsieve.compiled import Counts, Floats
-from netsieve.groups.choosing import Chosen
 from netsieve.groups.claims import claims_of
+from netsieve.groups.finder import Chosen
 from netsieve.groups.judging.evidence import Judge
 from netsieve.groups.judging.members import log_odds_of_members
 from netsieve.groups.pairs import IN_BOTH, IN_S, Pairs, offsets_of

@@ -8,8 +8,8 @@ import numpy as np
 
 from netsieve.compiled import Flags
 from netsieve.errors import InputError, require_choice, require_count
-from netsieve.groups.choosing import Finder
 from netsieve.groups.describing import chosen_groups, taken_groups
+from netsieve.groups.finder import Finder
 from netsieve.groups.judging.evidence import REAL_EVIDENCE, Judge
 from netsieve.groups.pairs import Pairs
 from netsieve.groups.paper.published import PublishedSettings
@@ -143,9 +143,8 @@ def extract_groups(
             groups = taken_groups(network, judge, taken)
         else:
             manner = Manner(judge.court.keep_degrees, float(effort), shuffle, pause)
-            chosen = Finder(judge, bool(null), manner, seed, run).find()
-            chosen = chosen.taken(np.arange(min(most, chosen.pairs.n_pairs)))
-            groups, score = chosen_groups(network, judge, chosen), chosen.score
+            chosen, score = Finder(judge, bool(null), manner, seed, run).find()
+            groups = chosen_groups(network, judge, chosen.strongest(most))
 
     ignored = unused(network, use_direction, use_weights)
     stopped = _why_no_more(network, groups, max_groups, null, ignored)

@@ -37,9 +37,10 @@ class Pairs(NamedTuple):
         """`count` pairs from their members in any order. A repeated member has all its roles."""
         keys = pair.astype(np.int64) << 34 | nodes.astype(np.int64) << 2 | roles
         keys.sort()
-        firsts = np.flatnonzero(np.diff(keys >> 2, prepend=-1))
-        keys = np.bitwise_or.reduceat(keys, firsts)
-        offsets = np.searchsorted(keys, np.arange(count + 1) << 34)
+        is_new = keys[1:] >> 2 != keys[:-1] >> 2
+        if not is_new.all():
+            keys = np.bitwise_or.reduceat(keys, np.flatnonzero(np.append(True, is_new)))
+        offsets = keys.searchsorted(np.arange(count + 1) << 34)
         return cls(offsets, (keys >> 2).astype(np.int32), (keys & IN_BOTH).astype(np.int32))
 
     @classmethod
@@ -53,6 +54,8 @@ class Pairs(NamedTuple):
     @classmethod
     def joined(cls, batches: Sequence[Pairs]) -> Pairs:
         """The pairs of one or more batches, in their order."""
+        if len(batches) == 1:
+            return batches[0]
         return cls(
             offsets_of(np.concatenate([batch.sizes for batch in batches])),
             np.concatenate([batch.nodes for batch in batches]),
@@ -74,7 +77,7 @@ class Pairs(NamedTuple):
 
     def owners(self) -> Counts:
         """The pair of each member."""
-        return np.repeat(np.arange(self.n_pairs), self.sizes)
+        return np.arange(self.n_pairs).repeat(self.sizes)
 
     def summed(self, values: NDArray[Any]) -> Floats:
         """For each pair, the sum of one value a member."""
@@ -94,7 +97,7 @@ class Pairs(NamedTuple):
         """The pairs with these numbers, in that order."""
         sizes = self.sizes[chosen]
         offsets = offsets_of(sizes)
-        places = np.repeat(self.offsets[chosen] - offsets[:-1], sizes) + np.arange(offsets[-1])
+        places = (self.offsets[chosen] - offsets[:-1]).repeat(sizes) + np.arange(offsets[-1])
         return Pairs(offsets, self.nodes[places], self.roles[places])
 
     def keeping(self, kept: Flags) -> Pairs:
@@ -114,7 +117,7 @@ class Pairs(NamedTuple):
 def offsets_of(sizes: NDArray[Any]) -> Counts:
     """Where runs of these sizes start, and where the last one ends."""
     offsets = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=offsets[1:])
+    np.add.accumulate(sizes, dtype=np.int64, out=offsets[1:])
     return offsets
 
 

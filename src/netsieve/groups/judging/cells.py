@@ -16,6 +16,12 @@ LINKS, HEFT, TWINS = range(3)
 # Outside the group, pairs with odds under 1 in 50 differ only in their mean, and share a term.
 LEAST_STEP = round(math.log(0.02) / STEP)
 N_SLOTS = 4 * MOST_STEPS + 1
+# The nodes of one class that hold one role, with the mean and variance of their degree.
+HELD = np.dtype(
+    [(name, np.float64) for name in ("size", "fitness", "mean", "variance")]
+    + [(name, np.int32) for name in ("role", "kind", "origin")],
+    align=True,
+)
 
 
 def likelihood_ratios(
@@ -23,7 +29,11 @@ def likelihood_ratios(
 ) -> tuple[Floats, Floats]:
     """Each pair's log likelihood ratio, and the share of its arcs whose reverse it holds too."""
     n_cells = (4 * len(null.can_link)) ** 2
-    room = np.zeros(n_cells, CELL), np.zeros(n_cells * N_SLOTS, TERM)
+    room = (
+        np.zeros(n_cells, CELL),
+        np.empty(n_cells * N_SLOTS, TERM),
+        np.empty(4 * np.diff(null.first_class).max(), HELD),
+    )
     graph = (*arena.graph, arena.heft, arena.two_way, arena.twin, arena.starts)
     return _ratios(*graph, *null, *pairs, arena.parts_of(pairs), keep_degrees, *room)
 
@@ -48,6 +58,7 @@ def _ratios(
     keep_degrees: bool,
     cells: Records,
     terms: Records,
+    held: Records,
 ) -> tuple[Floats, Floats]:
     # Set 4·kind + role holds the nodes of that kind and role; role 0 is the rest of the part.
     n_sets = 4 * len(can_link)
@@ -133,7 +144,7 @@ def _ratios(
             for one in range(n_sets):
                 scale[one] = math.exp(system[n_parameters + 1, max(parameter[one] - 1, 0)])
             tilt = math.exp(system[n_parameters + 1, n_parameters])
-            ratio -= _surer_degrees(classes, first, end, in_class, can_link, scale, tilt)
+            ratio -= _surer_degrees(classes, first, end, in_class, can_link, scale, tilt, held)
         ratios[pair] = max(ratio, 0.0)
         if len(heft):
             ratios[pair] += ratio_for_heavier(cells[:n_cells], n_parameters, system)
@@ -223,29 +234,44 @@ def _surer_degrees(
     can_link: Flags,
     scale: Floats,
     tilt: float,
+    held: Records,
 ) -> float:
     """How much of a ratio comes from predicting the degrees, which are given and prove nothing.
 
     A nearly full group fixes its members' degrees more tightly than the null does. A degree of
     variance v takes its mean value with a probability of about 1 / √(1 + 2πv).
     """
-    surer = 0.0
+    n_held = 0
     for i in range(first, end):
-        this = classes[i]
         for role in range(4):
-            if in_class[role, i] == 0:
-                continue
-            fitness, mean, variance = this.fitness * scale[4 * this.kind + role], 1e-300, 0.0
-            for j in range(first, end):
-                for other in range(4):
-                    partners = in_class[other, j] - (i == j and role == other)
-                    if partners > 0 and can_link[this.kind, classes[j].kind]:
-                        odds = fitness * classes[j].fitness * scale[4 * classes[j].kind + other]
-                        odds *= tilt if covers(role, other) else 1.0
-                        unlinked = 1 / (1 + odds)
-                        mean += partners * odds * unlinked
-                        variance += partners * odds * unlinked * unlinked
-            variance *= this.degree / mean
-            ratio = (1 + 2 * math.pi * this.variance) / (1 + 2 * math.pi * variance)
-            surer += 0.5 * in_class[role, i] * math.log(ratio)
+            if in_class[role, i]:
+                one = held[n_held]
+                one.size, one.role, one.kind, one.origin = (
+                    in_class[role, i],
+                    role,
+                    classes[i].kind,
+                    i,
+                )
+                one.fitness = classes[i].fitness * scale[4 * one.kind + role]
+                one.mean = one.variance = 0.0
+                n_held += 1
+    surer = 0.0
+    for i in range(n_held):
+        one = held[i]
+        for j in range(i, n_held):
+            other = held[j]
+            if can_link[one.kind, other.kind]:
+                odds = one.fitness * other.fitness * (tilt if covers(one.role, other.role) else 1.0)
+                unlinked = 1 / (1 + odds)
+                linked = odds * unlinked
+                # A class meets itself twice here, and has one partner less than its size.
+                of_one, of_other = (other.size, one.size) if i < j else (one.size, -1.0)
+                one.mean += of_one * linked
+                one.variance += of_one * linked * unlinked
+                other.mean += of_other * linked
+                other.variance += of_other * linked * unlinked
+        before = classes[one.origin]
+        variance = before.degree * one.variance / max(one.mean, 1e-300)
+        ratio = (1 + 2 * math.pi * before.variance) / (1 + 2 * math.pi * variance)
+        surer += 0.5 * one.size * math.log(ratio)
     return max(surer, 0.0)

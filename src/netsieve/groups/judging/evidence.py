@@ -35,6 +35,8 @@ class Court:
 
     def evidence(self, pairs: Pairs) -> Floats:
         """The evidence for pairs of the arena's nodes, each within its part."""
+        if not pairs.n_pairs:
+            return np.zeros(0)
         ratios, returned = likelihood_ratios(self.arena, self.null, pairs, self.keep_degrees)
         if self.arena.directed:
             # An arc and its reverse are not independent, so they must not count twice.
@@ -57,7 +59,7 @@ class Court:
     def _mirrored_share(self, pairs: Pairs) -> Floats:
         """How far two-way links widen the spread of a pair's arcs: most if T is S or all but S."""
         arena, parts = self.arena, self.arena.parts_of(pairs)
-        degrees = arena.graph.degrees
+        degrees = arena.degrees
         volumes = np.maximum(np.bincount(arena.part, degrees, arena.n_parts), 1)
         returned = np.diff(np.cumsum(np.append(0, arena.two_way))[arena.graph.indptr[arena.starts]])
         shares = (degrees + np.where(arena.twin >= 0, degrees[arena.twin], 0)) / volumes[arena.part]

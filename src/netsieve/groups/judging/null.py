@@ -29,7 +29,9 @@ CLASS = np.dtype(
 STEP = math.log(2) / 2
 # Fitness and the odds of a degree stay within this many steps of 1.
 MOST_STEPS = 64
-MOST_PASSES, TOLERANCE, DAMPING = 100, 0.01, 0.7
+# The fit ends when each expected degree is within this many standard deviations of the true one.
+TOLERANCE = 0.01
+MOST_PASSES, DAMPING = 60, 0.7
 
 
 class Null(NamedTuple):
@@ -116,7 +118,7 @@ def _fit(
                 steps = (math.log(this.fitness) + DAMPING * error) / STEP
                 steps = min(max(steps, -MOST_STEPS), MOST_STEPS)
                 this.fitness, this.step = math.exp(steps * STEP), math.floor(steps + 0.5)
-                worst = max(worst, abs(error))
+                worst = max(worst, abs(this.degree - expected) / (1 + math.sqrt(variance)))
             if worst < TOLERANCE:
                 break
     return class_of, first_class

@@ -18,6 +18,8 @@ CELL = np.dtype(
     [
         ("links", np.float64),
         ("heft", np.float64),
+        ("pairs", np.float64),
+        ("expected", np.float64),
         ("one", np.int32),
         ("other", np.int32),
         ("covered", np.int32),
@@ -29,9 +31,10 @@ CELL = np.dtype(
 TERM = np.dtype([("pairs", np.float64), ("odds", np.float64)], align=True)
 Records = NDArray[np.void]
 
+NEARLY_NONE = 0.004
 MOST_STEPS = 60
 LONGEST_STEP = 4.0
-TOLERANCE = 2e-3
+TOLERANCE = 5e-3
 
 
 @subroutine
@@ -42,54 +45,68 @@ def ratio_for_denser(cells: Records, terms: Records, n_sets: int, system: Floats
     right-hand side in column `n_sets` + 1, and for two more rows. The first of those is left with
     the fitted parameters.
     """
-    tilt, side = n_sets, n_sets + 1
-    at, step = n_sets + 1, n_sets + 2
+    side, at, step = n_sets + 1, n_sets + 1, n_sets + 2
     for i in range(side):
         system[at, i] = 0
-    ratio = 0.0
-    for n_free in (n_sets, n_sets + 1):
-        best, length = -np.inf, 0.0
-        for _ in range(MOST_STEPS):
-            _clear(system, side)
-            score = excess = expected = 0.0
-            for cell in cells:
-                shift = system[at, cell.one] + system[at, cell.other]
-                shift += cell.covered * system[at, tilt]
-                factor, mean, variance = math.exp(shift), 0.0, 0.0
-                score += cell.links * shift
-                for i in range(cell.start, cell.end):
-                    odds = terms[i].odds * factor
-                    score -= terms[i].pairs * math.log1p(odds)
-                    unlinked = 1 / (1 + odds)
-                    mean += terms[i].pairs * odds * unlinked
-                    variance += terms[i].pairs * odds * unlinked * unlinked
-                _add(system, side, cell, variance, cell.links - mean)
-                excess += cell.covered * (cell.links - mean)
-                expected += cell.covered * mean
-            if score < best:
-                # The last step overshot, so go half of the way back.
-                length /= 2
-                for i in range(n_free):
-                    system[at, i] -= length * system[step, i]
-                continue
-            best = score
-            if _solve(system, side, n_free) < TOLERANCE:
-                break
-            longest = LONGEST_STEP
-            for i in range(n_free):
-                longest = max(longest, abs(system[step, i]))
-            length = LONGEST_STEP / longest
-            for i in range(n_free):
-                system[at, i] += length * system[step, i]
-        if n_free > n_sets:
-            ratio = max(best - ratio, 0.0)
-        elif excess > 1e-6 * expected:
-            ratio = best
-            system[at, tilt] = math.log1p(excess / expected)
-        else:
-            break
+    without_tilt = _maximize(cells, terms, n_sets, n_sets, system)
+    excess = 0.0
+    for cell in cells:
+        excess += cell.covered * (cell.links - cell.expected * (1 + 1e-6))
+    if excess <= 0:
+        return 0.0
 
-    return ratio
+    # Newton's method is slow to leave the null, so it starts from a fit to the cells' log odds.
+    _clear(system, side)
+    for cell in cells:
+        linked, unlinked = cell.links + NEARLY_NONE, max(cell.pairs - cell.links, 0) + NEARLY_NONE
+        odds = (cell.expected + 1e-12) / (max(cell.pairs - cell.expected, 0) + 1e-12)
+        weight = linked * unlinked / (linked + unlinked)
+        _add(system, side, cell, weight, weight * math.log(linked / (unlinked * odds)))
+    _solve(system, side, side)
+    for i in range(side):
+        system[at, i] += system[step, i]
+    return max(_maximize(cells, terms, n_sets, side, system) - without_tilt, 0.0)
+
+
+@subroutine
+def _maximize(cells: Records, terms: Records, n_sets: int, n_free: int, system: Floats) -> float:
+    """The highest log likelihood over the first `n_free` parameters, from where they are."""
+    tilt, side, at, step = n_sets, n_sets + 1, n_sets + 1, n_sets + 2
+    best, length = -np.inf, 0.0
+    for _ in range(MOST_STEPS):
+        _clear(system, side)
+        score = 0.0
+        for cell in cells:
+            shift = system[at, cell.one] + system[at, cell.other] + cell.covered * system[at, tilt]
+            factor, pairs, mean, variance = math.exp(shift), 0.0, 0.0, 0.0
+            score += cell.links * shift
+            for i in range(np.uint32(cell.start), np.uint32(cell.end)):
+                odds = terms[i].odds * factor
+                score -= terms[i].pairs * (
+                    math.log(1 + odds) if odds > 1e-4 else odds - odds**2 / 2
+                )
+                unlinked = 1 / (1 + odds)
+                pairs += terms[i].pairs
+                mean += terms[i].pairs * odds * unlinked
+                variance += terms[i].pairs * odds * unlinked * unlinked
+            cell.pairs, cell.expected = pairs, mean
+            _add(system, side, cell, variance, cell.links - mean)
+        if not score >= best:
+            # The last step overshot, so go half of the way back.
+            length /= 2
+            for i in range(n_free):
+                system[at, i] -= length * system[step, i]
+            continue
+        best = score
+        if _solve(system, side, n_free) < TOLERANCE:
+            break
+        longest = LONGEST_STEP
+        for i in range(n_free):
+            longest = max(longest, abs(system[step, i]))
+        length = LONGEST_STEP / longest
+        for i in range(n_free):
+            system[at, i] += length * system[step, i]
+    return best
 
 
 @subroutine

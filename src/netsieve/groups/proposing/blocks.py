@@ -1,5 +1,6 @@
 """From a partition to proposals: its connected blocks, and its background."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -23,10 +24,15 @@ class Blocks(NamedTuple):
     pairs: Pairs
     is_background: Flags
     scores: Floats
+    twins_together: bool
 
 
 def blocks_of(
-    arena: Arena, twins_together: bool, thorough: bool, manner: Manner, rng: np.random.Generator
+    arena: Arena,
+    twins_together: bool,
+    thorough: bool,
+    manner: Manner,
+    rng: Callable[[], np.random.Generator],
 ) -> Blocks:
     """Partition each part of an arena, if asked with each sender in its receiver's block."""
     graph, heft, part = arena.graph, arena.heft, arena.part
@@ -60,7 +66,7 @@ def blocks_of(
     pairs = Pairs.gathered(count, piece, np.arange(len(piece)), arena.roles)
     pairs = pairs.taken(np.flatnonzero(pairs.sizes >= LEAST_SIZE))
     firsts = node_of[pairs.nodes[pairs.offsets[:-1]]]
-    return Blocks(pairs, is_background[block[firsts]], search.scores)
+    return Blocks(pairs, is_background[block[firsts]], search.scores, twins_together)
 
 
 def _is_background(members: Nodes, part_of: Nodes, ends: Floats, ends_inside: Floats) -> Flags:

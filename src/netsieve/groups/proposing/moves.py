@@ -97,9 +97,12 @@ def move_nodes(
         biggest = own if fenced or not blocks[largest[node.part]].size else largest[node.part]
         for target in (first, second, third, np.int64(biggest), np.int64(alone)):
             there = blocks[target]
-            if target != own and (there.part == node.part or there.size == 0):
-                score = fit_with(there, node, 1, links_to[target], heft_to[target], rate, rule)
-                score += naming[there.size + node.size]
+            if target == own or (there.part != node.part and there.size > 0):
+                continue
+            score = naming[there.size + node.size]
+            # A node that brings no links can gain only in naming.
+            if node.links + links_to[target] > 0 or score - naming[there.size] > best_gain:
+                score += fit_with(there, node, 1, links_to[target], heft_to[target], rate, rule)
                 if score - there.score > best_gain:
                     best, best_gain, best_score = target, score - there.score, score
 

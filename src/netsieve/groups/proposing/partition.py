@@ -7,6 +7,7 @@ to Leiden", Scientific Reports 9 (2019). All the parts of a graph are searched a
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -52,9 +53,11 @@ class PartitionSearch:
         part: Nodes,
         roles: Nodes,
         manner: Manner,
-        rng: np.random.Generator,
+        rng: Callable[[], np.random.Generator],
     ) -> None:
-        self.graph, self.part, self.manner, self.rng = graph, part, manner, rng
+        self.graph, self.part, self.manner = graph, part, manner
+        # Made on first use, since most searches draw nothing.
+        self.rng = cache(rng)
         self.first, self.wholes = first_level(graph, heft, part, roles, manner.keep_degrees)
         self.naming = naming_table(int(self.wholes["size"].max()))
         # A part in one block scores 0.
@@ -68,7 +71,9 @@ class PartitionSearch:
             self._keep_the_better(*self._cycle(block))
             if np.bincount(self.block).max() > LARGE_SHARE * len(block):
                 # Modularity does not favour large blocks, and so lets loose ones form.
-                other, _ = self._cycle(self._cycle(None, rule=MODULARITY)[0])
+                other = None
+                for rule in (MODULARITY, MODULARITY, JOINT):
+                    other, _ = self._cycle(other, rule=rule)
                 self._cross_with(other)
         for _ in range(math.ceil(self.manner.effort) - 1):
             self._cross_with(self._cycle(None, shuffle=True)[0])
@@ -148,7 +153,7 @@ class PartitionSearch:
     def _order(self, level: Level, shuffle: bool) -> Nodes:
         """The nodes at random, or else the largest first, which finds higher scores."""
         if shuffle:
-            return self.rng.permutation(len(level.nodes)).astype(np.int32)
+            return self.rng().permutation(len(level.nodes)).astype(np.int32)
         keys = -level.nodes["volume"].astype(np.int64) << 31 | np.arange(len(level.nodes))
         keys.sort()
         return (keys & 2**31 - 1).astype(np.int32)

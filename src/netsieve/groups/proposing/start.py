@@ -11,7 +11,7 @@ from netsieve.compiled import Counts, Nodes, kernel
 from netsieve.groups.proposing.levels import Amounts
 
 # Of a longer row only so many neighbours are looked at, evenly spaced.
-MOST_LOOKED_AT = 32
+MOST_LOOKED_AT = 16
 
 
 @kernel

@@ -3,13 +3,14 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from netsieve.groups.harvest import harvest
-from netsieve.groups.objective import linked_part, objective
-from netsieve.groups.random_graphs import gnm, gnm_without_isolated
-from netsieve.groups.sweep import Pool, core_numbers
 
 import netsieve as ns
-from tests.groups.reference import best_w_by_enumeration, naive_w, network_from, network_of
+from netsieve.groups.paper.harvest import harvest
+from netsieve.groups.paper.objective import linked_part, objective
+from netsieve.groups.paper.random_graphs import gnm
+from netsieve.groups.paper.sweep import Optima, core_numbers
+from tests.groups.graphs import chung_lu, cliques_among_hubs, network_from, network_of
+from tests.groups.reference import best_w_by_enumeration, naive_w
 
 link_lists = st.lists(
     st.tuples(st.integers(0, 13), st.integers(0, 13)).filter(lambda link: link[0] != link[1]),
@@ -37,7 +38,9 @@ def test_each_group_is_scored_on_the_links_left_by_those_before(links, protocol,
     settings = (
         ns.PublishedSettings(restarts=20, stop_window=100) if protocol == "published" else None
     )
-    found = ns.extract_groups(links, protocol=protocol, published=settings, null=None, rng=seed)
+    found = ns.extract_groups(
+        links, protocol=protocol, published=settings, null=None, refine=False, rng=seed
+    )
     left = nx.Graph(links)
     for group in found:
         left.remove_nodes_from(list(nx.isolates(left)))
@@ -60,11 +63,11 @@ def test_each_group_is_scored_on_the_links_left_by_those_before(links, protocol,
 
 
 @pytest.mark.parametrize("n", range(2, 11))
-def test_default_search_finds_the_true_optimum(n):
+def test_strong_search_finds_the_true_optimum(n):
     rng = np.random.default_rng(n)
     for _ in range(12):
         m = int(rng.integers((n + 1) // 2, n * (n - 1) // 2 + 1))
-        graph = next(gnm_without_isolated(n, m, rng))
+        graph = linked_part(gnm(n, m, rng))[0]
         (group,) = ns.extract_groups(
             network_from(graph), max_groups=1, null=None, refine=False, rng=rng
         )
@@ -74,10 +77,10 @@ def test_default_search_finds_the_true_optimum(n):
 def test_a_stored_pair_that_has_fallen_apart_is_taken_in_pieces():
     cliques = [(u + shift, v + shift) for shift in (0, 6) for u in range(6) for v in range(u)]
     graph = network_of(200, cliques + [(u, u + 1) for u in range(12, 200, 2)]).graph
-    both = Pool(
+    both = Optima(
         np.array([objective(200, 12, 12, 60, 60)]), np.int32([12]), np.arange(12, dtype="i4")
     )
-    assert harvest(graph, both, 5, False).counts[:, 2].tolist() == [6, 6]
+    assert harvest(graph, both, 5).pairs.sizes.tolist() == [6, 6]
 
 
 @given(link_lists)
@@ -91,7 +94,9 @@ def test_core_numbers(links):
 def test_no_single_node_improves_a_located_pair(seed):
     graph, _ = linked_part(gnm(30, 60, np.random.default_rng(seed)))
     n, links = graph.n_nodes, graph.links().tolist()
-    (group,) = ns.extract_groups(network_from(graph), max_groups=1, null=None, rng=seed)
+    (group,) = ns.extract_groups(
+        network_from(graph), max_groups=1, null=None, refine=False, rng=seed
+    )
     S, T = set(group.located.S), set(group.located.T)
     assume(min(len(S), len(T)) > 1 and max(len(S), len(T)) < n - 1)
     changes = [(S ^ {node}, T) for node in range(n)] + [(S, T ^ {node}) for node in range(n)]
@@ -112,3 +117,18 @@ def test_first_group_of_real_networks(data, file, best_known):
     component = network_from(graph.induced(graph.largest_component()))
     (group,) = ns.extract_groups(component, max_groups=1, null=None, refine=False, rng=1)
     assert 0.995 * best_known <= group.W
+
+
+@pytest.mark.parametrize("leaves", [2, 3, 10, 200])
+def test_a_star_is_a_hub_and_spokes(leaves):
+    star = [("hub", f"n{i}") for i in range(leaves)]
+    (group,) = ns.extract_groups(star, null=None, refine=False, rng=1)
+    assert (group.kind, group.T, group.s) == ("hub and spokes", ("hub",), leaves)
+
+
+def test_only_pairs_with_evidence_are_kept():
+    rng = np.random.default_rng(0)
+    assert len(ns.extract_groups(chung_lu(500, 2000, rng), refine=False, rng=1)) == 0
+    found = ns.extract_groups(cliques_among_hubs(rng, 1000, 3000)[0], refine=False, rng=1)
+    assert len(found) >= 8
+    assert all(group.p_value <= 0.01 and group.in_remainder for group in found)
