@@ -178,4 +178,6 @@ class Arrangement:
         pulls /= np.sqrt(masses[links].prod(axis=1))
         points = spread(start + centres[self.blocks], masses, links, pulls)
         points *= 2 / max(np.ptp(points, axis=0).max(), 1e-9)
+        # Nodes that lie on a line could only be pushed along it.
+        points += 2 * start * self.node_radii[:, None]
         return separated(points, 1.15 * self.node_radii)

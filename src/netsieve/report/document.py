@@ -50,6 +50,7 @@ class Directory(NamedTuple):
     listing: Listing | None
     colours: Sequence[str]
     data: Markup
+    complete: bool
 
 
 Part: TypeAlias = str | Subheading | Points | Charts | Listing | Directory | None

@@ -79,7 +79,7 @@ def _page_style(salt: str) -> Iterator[None]:
         warnings.filterwarnings("ignore", "Glyph .* missing from font|Matplotlib currently does")
         mpl.rcdefaults()
         # The salt keeps the ids of a page's charts apart, and the same from run to run.
-        mpl.rcParams.update(STYLE | {"svg.hashsalt": salt})  # type: ignore[arg-type]
+        mpl.rcParams.update(STYLE | {"svg.hashsalt": salt})
         yield
 
 

@@ -141,7 +141,8 @@ def evidence_plot(groups: Groups, *, ax: Axes | None = None) -> Axes:
     # The commonest kind goes at the back, where it hides no other.
     for kind, count in Counter(kinds.tolist()).most_common():
         place = list(KINDS).index(kind)
-        look = _marks(count) | {"color": canvas.COLOURS[place], "label": KINDS[kind].singular}
+        look = _marks(count)
+        look.update(color=canvas.COLOURS[place], label=KINDS[kind].singular)
         ax.plot(*points[kinds == kind].T, canvas.MARKERS[place], **look)
     ax.axhline(REAL_EVIDENCE, color=canvas.INK, lw=0.8, ls="--", label="real above this line")
     ax.set_yscale("symlog", linthresh=10)

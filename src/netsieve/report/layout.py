@@ -1,5 +1,7 @@
 """Positions in the plane, for nodes and for discs that stand for groups."""
 
+from itertools import chain
+
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.spatial import KDTree
@@ -11,6 +13,8 @@ STEPS, ROUNDS = 120, 8
 MOST_PUSHING = 250
 # The springs hold this share of the energy, however dense the network is. Gravity holds the rest.
 TENSION = 0.55
+# But they get no stiffer than this, in units of gravity, or separate cliques would become points.
+STIFFEST = 60
 
 
 def spread(start: Floats, masses: Floats, pairs: Nodes, pulls: Floats) -> Floats:
@@ -32,7 +36,10 @@ def spread(start: Floats, masses: Floats, pairs: Nodes, pulls: Floats) -> Floats
         pushes = np.divide(masses[pushing] / masses[pushing].sum(), distances, out=distances)
         away = points * pushes.sum(axis=1, keepdims=True) - pushes @ others
         stretch = strengths * points - springs @ points
-        stiffness = TENSION / 2 / max(float((points * stretch).sum()), 1e-9) / masses[:, None]
+        energy = max(
+            float((points * stretch).sum()), TENSION / 2 * strengths.sum() / STIFFEST, 1e-9
+        )
+        stiffness = TENSION / 2 / energy / masses[:, None]
         move = (away - points - stiffness * stretch) / (2 + stiffness * strengths)
         points += move * longest / np.maximum(np.hypot(*move.T), longest)[:, None]
     return points.astype(np.float64)
@@ -44,7 +51,8 @@ def separated(centres: Floats, radii: Floats) -> Floats:
     for _ in range(ROUNDS):
         # Of two discs that are about to touch, the larger has the other within this reach.
         near = KDTree(centres).query_ball_point(centres, 3 * radii)
-        one, other = np.repeat(np.arange(len(near)), list(map(len, near))), np.concatenate(near)
+        one = np.repeat(np.arange(len(near)), list(map(len, near)))
+        other = np.fromiter(chain.from_iterable(near), int)
         larger = (radii[one] > radii[other]) | (radii[one] == radii[other]) & (one < other)
         one, other = np.append(one[larger], other[larger]), np.append(other[larger], one[larger])
         reach = radii[one] + radii[other]

@@ -168,7 +168,14 @@ def draw_map(arranged: Arrangement, ax: Axes, *, linked: bool = False) -> Axes:
     for i in np.flatnonzero(radii > 0.016 * span)[:MOST_NUMBERED]:
         dark = np.dot(faces[i, :3], (0.3, 0.6, 0.1)) < 0.58
         look = {"size": min(12, 4 + 140 * radii[i] / span), "c": "white" if dark else canvas.INK}
-        ax.text(*centres[i], str(homes[i] + 1), ha="center", va="center_baseline", **look)
+        ax.text(
+            centres[i, 0],
+            centres[i, 1],
+            str(homes[i] + 1),
+            ha="center",
+            va="center_baseline",
+            **look,
+        )
     return ax
 
 

@@ -122,7 +122,10 @@ def groups_page(arranged: Arrangement, attribute: Any = None) -> Page:
         [
             structure_section(structure),
             directory_section(structure),
-            method.method_section(*method.group_sentences(structure, version("netsieve"))),
+            method.method_section(
+                method.opening_sentence(structure, version("netsieve"), groups.seed),
+                *method.group_sentences(structure),
+            ),
         ],
     )
 
@@ -156,7 +159,8 @@ def study_page(study: Study) -> Page:
             control_section(study),
             degrees_section(study.network),
             method.method_section(
-                *method.group_sentences(structure, study.version, study.settings),
+                method.opening_sentence(structure, study.version, study.settings.seed),
+                *method.group_sentences(structure, study.settings),
                 *method.sampling_sentences(study),
             ),
         ],
@@ -164,34 +168,36 @@ def study_page(study: Study) -> Page:
 
 
 def sample_page(study: SampleStudy) -> Page:
-    """The page of one collected sample."""
+    """The page of one collected sample. One that is only a tree has no groups to speak of."""
     structure, design = _structure_of(study), sampler_title(study.sampler)
     what = structure_answer(structure)._replace(question="What structure is in the sample?")
-    real = reality_answer(structure)
+    real, searched = reality_answer(structure), bool(study.groups or not study.settings.given)
     if real:
         real = real._replace(text=wording.sentences(real.text, study.group_note))
     else:
-        what = what._replace(text=study.group_note)
-    bases = " ".join(str(row["basis"]) for row in study.properties)
+        headline = what.headline if searched else "This design cannot show groups"
+        what = what._replace(headline=headline, text=study.group_note, section="find")
+    bases = " ".join(study.properties["basis"] if study.properties else ())
     return Page(
         f"study of a sample by {design}",
         wording.shortened(study.name, TITLE_LENGTH),
-        _facts(study.network, (len(study.groups), "group")),
-        [*study.findings["notes"], *_network_cautions(structure.arranged)],
+        _facts(study.network, *[(len(study.groups), "group")] * searched),
+        [*study.notes, *(_network_cautions(structure.arranged) if searched else ())],
         _present(single.original_answer(study), what, real, single.advice_answer(study)),
         network_chart(structure.arranged),
         [
             single.original_section(study),
-            single.survey_section(getattr(study, "survey", None)),
+            single.survey_section(study.survey),
             single.advice_section(study),
-            structure_section(structure),
+            structure_section(structure) if searched else None,
             directory_section(structure),
             method.method_section(
-                *method.group_sentences(structure, study.version, study.settings),
-                f"The network is itself a sample, collected by {design}.",
-                study.group_note,
+                method.opening_sentence(structure, study.version, study.settings.seed),
+                f"It is itself a sample, collected by {design}.",
                 "Estimates weigh each node by successive sampling (Gile, 2011)."
                 * ("successive" in bases.lower()),
+                *(method.group_sentences(structure, study.settings) if searched else ()),
+                study.group_note,
             ),
         ],
     )
@@ -220,7 +226,7 @@ def _facts(network: Network, *more: tuple[int, str]) -> list[tuple[str, str]]:
 def _network_cautions(arranged: Arrangement) -> Iterator[str]:
     if ignored := arranged.groups.ignored:
         options = wording.listed(f"--use-{name}" for name in ignored)
-        yield f"The links' {wording.listed(ignored)} played no part; to include that, give {options}."
+        yield f"The links' {wording.listed(ignored)} played no part in the groups (see {options})."
     if "asked for" in arranged.groups.stopped:
         yield "The search stopped at the number of groups asked for, so there may be more."
     if arranged.network.is_projection:

@@ -92,15 +92,17 @@ def origin_plot(study: Study, *, fraction: float | None = None, ax: Axes | None 
     >>> import netsieve as ns
     >>> study = ns.study(samplers="rnd", realizations=2, curve=False, rng=1)
     >>> [label.get_text() for label in ns.plot.origin_plot(study).get_yticklabels()]
-    ['nodes by degree']
+    ['degree-weighted nodes']
     """
     rows = study.summary[1:].where(fraction=chosen_fraction(study, fraction))
     ax = canvas.axis(ax)
     ax.set(xlabel="share of a sample's groups (%)", xlim=(0, 100))
     drawn = {i: row for i, row in enumerate(rows) if usually_has_groups(row)}
-    drawn = {i: row for i, row in drawn.items() if row["made"] is not None}
+    drawn = {i: row for i, row in drawn.items() if row["same"] is not None}
     if not drawn:
-        return canvas.say_empty(ax, "Most samples hold no group")
+        return canvas.say_empty(
+            ax, "Most samples hold no group" if study.format > 1 else "Not recorded"
+        )
     left = np.zeros(len(drawn))
     for origin, colour in ORIGINS.items():
         shares = 100 * np.nan_to_num(_columns(drawn.values(), origin)[0])
@@ -243,7 +245,7 @@ def _curves(ax: Axes, study: Study, rows: Sequence[Row], name: str, scale: float
             ax.fill_between(x, low, high, color=style["color"], alpha=0.1, lw=0)
             ax.plot(x, y, ms=3.5, lw=1.4, label=canvas.literal(sampler_words(sampler)), **style)
     longest = max(len(sampler_words(sampler)) for sampler in study.samplers)
-    canvas.legend_above(ax, 3 if longest <= 20 else 2)
+    canvas.legend_above(ax, 3 if longest <= 21 else 2)
 
 
 def _intervals(

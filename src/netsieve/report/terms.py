@@ -7,8 +7,8 @@ from netsieve.sampling import SAMPLERS
 
 SAMPLER_WORDS = {
     "nodes": "uniform nodes",
-    "rnd": "nodes by degree",
-    "pagerank": "nodes by PageRank",
+    "rnd": "degree-weighted nodes",
+    "pagerank": "PageRank-weighted nodes",
     "neighbours": "neighbourhoods",
     "rls": "uniform links",
     "rli": "induced links",
@@ -91,7 +91,7 @@ def sampler_words(name: str) -> str:
     """A sampler in words, with its options. One of the user's own keeps its name.
 
     >>> sampler_words("rnd"), sampler_words("ffs:p=0.5"), sampler_words("mine")
-    ('nodes by degree', 'forest fire p=0.5', 'mine')
+    ('degree-weighted nodes', 'forest fire p=0.5', 'mine')
     """
     head, *options = name.split(":")
     return shortened(" ".join([SAMPLER_WORDS[head], *options]) if head in SAMPLER_WORDS else name)
@@ -101,7 +101,7 @@ def sampler_title(name: str) -> str:
     """A sampler in words, and by the name that asks for it.
 
     >>> sampler_title("rnd"), sampler_title("snowball:k=3")
-    ('nodes by degree (rnd)', 'snowball k=3')
+    ('degree-weighted nodes (rnd)', 'snowball k=3')
     """
     head, words = name.partition(":")[0], sampler_words(name)
     return words if SAMPLER_WORDS.get(head, head) == head else f"{words} ({head})"

@@ -35,7 +35,9 @@ def number(value: float | None) -> str:
     if abs(value) < 1e-12:
         return "0"
     decimals = sum(abs(value) < limit for limit in (1, 10, 100))
-    form = ".2g" if abs(value) < 0.001 else ".3g" if abs(value) >= 1e10 else f",.{decimals}f"
+    if abs(value) < 0.001:
+        decimals = 1 - math.floor(math.log10(abs(value)))
+    form = f",.{decimals}f" if 1e-6 <= abs(value) < 1e10 else ".3g"
     return format(value, form).replace("-", "−")
 
 

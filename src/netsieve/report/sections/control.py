@@ -7,6 +7,7 @@ from netsieve.report.sections.sampling import shift_cell
 from netsieve.report.study_figures import usually_has_groups
 from netsieve.report.tables import Column, Listing
 from netsieve.report.wording import counted, sentences
+from netsieve.results import Row
 from netsieve.studies.result import Study
 
 
@@ -15,7 +16,7 @@ def control_section(study: Study) -> Section | None:
     if study.control is None:
         return None
     own = {(row["sampler"], row["fraction"]): row for row in study.summary[1:]}
-    rows = [
+    rows: list[Row] = [
         row | {"groups_in_network": own.get((row["sampler"], row["fraction"]), {}).get("groups")}
         for row in sampler_rows(study.control)
     ]
@@ -33,6 +34,9 @@ def control_section(study: Study) -> Section | None:
         "nothing else. Any group there comes from the degrees, the sampler or chance.",
         f"The rewiring itself has {counted(len(study.control.groups), 'group')}.",
     )
+    with_groups = [row for row in rows if row["with_groups"]]
+    if 0 < len(with_groups) < len(rows):
+        text += " Samplers and sizes that the table leaves out gave no group there."
     columns = [
         SAMPLER,
         SIZE,
@@ -41,7 +45,7 @@ def control_section(study: Study) -> Section | None:
         Column("Groups in a sample of the network", "groups_in_network"),
         Column("Shift in τ when rewired", "tau_shift", build=shift_cell),
     ]
-    listing = Listing.of("control", "Samples of the rewired network", rows, columns)
+    listing = Listing.of("control", "Samples of the rewired network", with_groups, columns)
     return Section(
         "control",
         "Control",

@@ -36,9 +36,8 @@ def degrees_section(network: Network) -> Section:
         f"A power law fitted to the {tail.n_tail:,} nodes of degree {tail.xmin:,} or more has the "
         f"exponent {tail.gamma:.2f}, with a standard error of {tail.standard_error:.2f}.",
         "Preferential attachment, in which new nodes link to hubs, is drawn for contrast.",
-        growth
-        and "So is the edge-growth model, in which links arrive one by one. Its parameter α is "
-        "above 0 if new nodes keep coming, and below 0 if they run out.",
+        "So is the edge-growth model, in which links arrive one by one. Its parameter α is "
+        "above 0 if new nodes keep coming, and below 0 if they run out." * (growth is not None),
         "These are fits and not tests: netsieve fit says whether they hold.",
     )
     values, counts = (part.tolist() for part in np.unique_counts(degrees))

@@ -13,7 +13,7 @@ from netsieve.groups.judging.evidence import LEVEL
 from netsieve.io.outputs import FORMULA_START
 from netsieve.network import Network
 from netsieve.report import wording
-from netsieve.report.document import Directory, Section
+from netsieve.report.document import Directory, Part, Section
 from netsieve.report.sections.structure import Structure
 from netsieve.report.tables import Cell, Column, Listing
 from netsieve.report.terms import KINDS, sampler_words
@@ -58,7 +58,11 @@ def directory_section(structure: Structure, returns: Sequence[Row] = ()) -> Sect
         f"This page leaves some things out to stay small. {left_out} A study's groups.csv, or "
         "netsieve groups -o groups.csv, has every member."
     )
-    parts = [_key(structure), limits, Directory(listing, structure.arranged.colours, data)]
+    parts: list[Part] = [
+        _key(structure),
+        limits,
+        Directory(listing, structure.arranged.colours, data, not left_out),
+    ]
     headline = "Every group and its members" if groups else "Every node"
     return Section("find", "Find a group" if groups else "Find a node", headline, parts)
 
@@ -70,7 +74,7 @@ def _key(structure: Structure) -> str:
         "Members with most links come first.",
         "A group inside another stands out even among that group's links."
         * ("nested" in structure.total),
-        "The p-value holds however a group was found. The next column holds only if the groups "
+        "The p-value, p, holds however a group was found. The next column holds only if the groups "
         "were named without looking at the links, as departments are. Advice says where a boundary "
         "could be better." * ("advice" in structure.rows[0]),
         "Under an attribute stands the group's commonest value, or its mean. A star marks one "
@@ -92,14 +96,20 @@ def _columns(structure: Structure, rows: Sequence[Row]) -> list[Column]:
         Column("Kind", "kind", lambda kind: KINDS[kind].singular),
         Column("Nodes", "nodes", whole),
         Column("Evidence", "evidence", number),
-        Column("p-value", "p_value", wording.p_value),
-        Column("If named in advance", "p_in_advance", wording.p_value),
+        Column("p", "p_value", wording.p_value),
+        Column("p if named in advance", "p_in_advance", wording.p_value),
         *[Column("Verdict", "verdict", str)] * (not all_real),
         Column("Boundary", "boundary", str),
+        *[Column("Came back", "returned", build=_returned)] * (not structure.has_evidence),
         Column("Inside group", "parent" if structure.has_evidence else "inside", str),
         Column("Advice", "advice", lambda advice: shortened(advice, 120)),
         Column("Members", "members", build=lambda row: Cell(row["members"], look="members")),
     ]
+
+
+def _returned(row: Row) -> Cell:
+    by = f"by {sampler_words(row['sampler'])}" if row["sampler"] else ""
+    return Cell(f"{row['returned']} of {row['seen']}", by, order=row["rate"])
 
 
 def _make_up(comparison: Comparison, rows: list[Row]) -> Column:

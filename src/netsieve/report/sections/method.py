@@ -46,28 +46,31 @@ def method_section(*texts: str | None) -> Section:
     return Section("method", "Method", "How this was done", [text, Points(cited, numbered=True)])
 
 
-def group_sentences(
-    structure: Structure, version: str, settings: Settings | None = None
-) -> Iterator[str]:
-    """How the groups were found and tested."""
-    arranged = structure.arranged
-    network, groups = arranged.network, arranged.groups
+def opening_sentence(structure: Structure, version: str, seed: int) -> str:
+    """What was analysed, and with what."""
+    network, groups = structure.arranged.network, structure.arranged.groups
     used = ["direction"] * groups.use_direction + ["weights"] * groups.use_weights
-    yield (
+    return (
         f"The network of {counted(network.n_nodes, 'node')} and {counted(network.n_links, 'link')} "
-        f"was analysed with netsieve {shortened(version)} (seed {(settings or groups).seed})"
+        f"was analysed with netsieve {shortened(version)} (seed {seed})"
         + f", using the links' {listed(used)}" * bool(used)
         + f", without the links' {listed(groups.ignored)}" * bool(groups.ignored)
-        + ". A group is a set of nodes and the set that it links to (Blagus et al., 2015)."
+        + "."
     )
-    if groups.protocol == "given" or (settings and settings.given):
-        yield "The groups were given in advance."
+
+
+def group_sentences(structure: Structure, settings: Settings | None = None) -> Iterator[str]:
+    """How the groups were found and tested."""
+    groups = structure.arranged.groups
+    yield "A group is a set of nodes and the set that it links to (Blagus et al., 2015)."
+    if settings.given if settings else groups.protocol == "given":
+        yield "The groups were supplied, and not searched for."
     elif settings and settings.finder:
         finder = FINDERS.get(settings.finder, f"the function {shortened(settings.finder)}")
         yield f"Groups were found by {finder}."
     elif groups.protocol == "published":
         yield "Groups were found by the search of that paper, for pairs of sets with a high score."
-    elif any(group.in_remainder for group in groups):
+    elif not structure.has_evidence or any(group.in_remainder for group in groups):
         yield "Groups were found one by one, by a search for the highest score of that paper."
     else:
         yield "Groups were proposed by a multilevel partition search (after Traag et al., 2019)."

@@ -80,7 +80,7 @@ def _nodes_chart(arranged: Arrangement) -> Chart:
 
 def _map_chart(arranged: Arrangement) -> Chart:
     blocks, centres, _, between = arranged.discs
-    left_out = np.count_nonzero(arranged.sizes[1:]) - len(blocks)
+    left_out = int(np.count_nonzero(arranged.sizes[1:])) - len(blocks)
     caption = sentences(
         "A disc is a group, with an area in proportion to its nodes. Lines join "
         + (

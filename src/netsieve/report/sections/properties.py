@@ -19,7 +19,6 @@ from netsieve.studies.result import Study
 
 # No table is wider than a sheet of paper.
 SAMPLERS_A_TABLE = 6
-MOST_CHARTS = 12
 WITHIN = f"within {percent(CLOSE)}"
 EXPONENTS = [exponent for exponent, _ in FITTED]
 
@@ -73,6 +72,12 @@ def _names(rows: Sequence[Row]) -> list[str]:
     return list(dict.fromkeys(row["property"] for row in rows))
 
 
+def _main_names(study: Study, rows: Sequence[Row]) -> list[str]:
+    """The properties of some rows, but for the shares of an attribute's many values."""
+    shares = tuple(f"{attribute}: share of " for attribute in study.settings.tracked)
+    return [name for name in _names(rows) if not name.startswith(shares)]
+
+
 def _judged(study: Study) -> list[Row]:
     """The rows that can be close. An attribute's many shares would outvote all else."""
     rows = at_main_fraction(study, study.distortions)
@@ -122,7 +127,7 @@ def _closest_listing(study: Study) -> Listing | None:
     """For each property, the samplers that are close and the one with the least error."""
     ranked = [row for row in at_main_fraction(study, study.distortions) if row["rank"]]
     lines = []
-    for name in _names(ranked):
+    for name in _main_names(study, ranked):
         best, *others = sorted(
             (r for r in ranked if r["property"] == name), key=lambda r: r["rank"]
         )
@@ -176,9 +181,7 @@ def _means_listings(study: Study, rows: Sequence[Row]) -> Iterator[Listing | Non
 
 
 def _charts(study: Study, rows: Sequence[Row]) -> Charts:
-    names = _names([row for row in rows if row["error"] is not None])
-    # The user's own properties and attributes' homophily say more than the fitted exponents.
-    names.sort(key=lambda name: (": share of " in name, name in EXPONENTS))
+    names = _main_names(study, [row for row in rows if row["error"] is not None])
     return Charts(
         [
             Chart.of(
@@ -189,6 +192,6 @@ def _charts(study: Study, rows: Sequence[Row]) -> Charts:
                 [row for row in rows if row["property"] == name],
                 HEIGHT + 0.07 * len(study.samplers),
             )
-            for place, name in enumerate(names[:MOST_CHARTS], 1)
+            for place, name in enumerate(names, 1)
         ]
     )

@@ -113,7 +113,7 @@ def _little(rows: Sequence[Row]) -> Effect:
     if not any(map(usually_has_groups, rows)):
         return Effect(0, f"Most samples of {size} hold no group", "That is so under each sampler.")
     text = "That is not proof of none: the tables give the intervals."
-    return Effect(0, f"Samples of {size} show no clear effect of any size to speak of", text)
+    return Effect(0, f"Samples of {size} show no effect that is both clear and large", text)
 
 
 def _samplers_listing(study: Study) -> Listing | None:
@@ -144,7 +144,7 @@ def _kept(rows: Sequence[Row]) -> list[Part]:
         Column("Real groups found again", "recovered", percent),
     ]
     listing = Listing.of("kept", "What a sample keeps", rows, columns)
-    return [Subheading("Which groups survive"), text, listing]
+    return [Subheading("What survives"), text, listing]
 
 
 def _origins(study: Study, rows: Sequence[Row]) -> list[Part]:
@@ -230,7 +230,7 @@ def _charts(study: Study) -> Charts:
         )
 
     charts = []
-    if any(row["made"] is not None for row in rows):
+    if any(row["same"] is not None for row in rows):
         caption = "The orange part was made by sampling."
         charts.append(
             chart("origins-chart", "What a sample's groups are", caption, origin_plot, *ORIGINS)

@@ -29,25 +29,17 @@ def _uncorrected(study: SampleStudy) -> list[Row]:
 
 
 def original_answer(study: SampleStudy) -> Answer:
-    """The estimate that is furthest, for certain, from the sample's own figure."""
-
-    def correction(row: Row) -> float:
-        # Counts of nodes and links are always far from the sample's, and that is no news.
-        if row["sample"] is None or row["low"] is None or row["property"] in ("nodes", "links"):
-            return -1
-        gap = max(row["low"] - row["sample"], row["sample"] - row["high"], 0)
-        return gap / (max(abs(row["sample"]), abs(row["estimate"])) or 1)
-
+    """The first estimate that is more than a count: of an attribute, or else the mean degree."""
     question, rows = "What is the whole network like?", _estimated(study)
     if not rows:
         text = "The sample's own figures describe only the sample."
         return Answer(question, "None of its figures can be estimated", text, "original")
-    row = max(rows, key=correction)
+    row = min(rows, key=lambda row: row["property"] in ("nodes", "links"))
     headline = f"{sentence_case(shortened(row['title']))}: probably {number(row['estimate'])}"
     text = sentences(
         f"Its 95% interval is {bounds(row, 'estimate').strip('()')}." * (row["low"] is not None),
         f"The sample itself has {number(row['sample'])}." * (row["sample"] is not None),
-        f"The estimates use the sample and {listed(study.given)}."
+        f"Beside the sample, the estimates use {listed(study.given)}."
         if study.given
         else "The estimates use the sample alone.",
     )

@@ -82,7 +82,7 @@ def size_section(study: Study) -> Section | None:
         Chart.of(
             f"size-{goal}",
             f"How much of {words} a sample can show",
-            "Bands are 95% intervals, where samples differ. Dotted lines mark the goals of the table.",
+            "Bands are 95% intervals, where samples differ. Dotted lines mark the table's goals.",
             partial(size_curve, study, goal),
             study.curve,
             height,
