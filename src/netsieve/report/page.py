@@ -7,8 +7,9 @@ from importlib.metadata import version
 from typing import Any
 
 from netsieve.errors import InputError
-from netsieve.groups import AssessedGroup, Groups
+from netsieve.groups import AssessedGroup, Comparison, Groups
 from netsieve.io import NetworkLike, atomic_path, input_path
+from netsieve.io.assembly import CRAWLED, MODE
 from netsieve.network import Network
 from netsieve.report import wording
 from netsieve.report.arrangement import Arrangement
@@ -63,7 +64,7 @@ def write_report(study: Study | SampleStudy, path: str | os.PathLike[str]) -> No
     """
     if not isinstance(study, Study | SampleStudy):
         raise InputError(f"a report needs a study, not a {type(study).__name__}")
-    with atomic_path(path, inputs=[input_path(study.network)]) as temporary:
+    with atomic_path(path, inputs=_inputs(study.network)) as temporary:
         page = study_page(study) if isinstance(study, Study) else sample_page(study)
         temporary.write_bytes(page.html().encode(errors="replace"))
 
@@ -93,7 +94,7 @@ def write_groups_page(
     >>> write_groups_page(ns.extract_groups(net, rng=1), net, path)
     """
     arranged = Arrangement.of(network, groups)
-    with atomic_path(path, inputs=[input_path(arranged.network)]) as temporary:
+    with atomic_path(path, inputs=_inputs(arranged.network)) as temporary:
         temporary.write_bytes(groups_page(arranged, attribute).html().encode(errors="replace"))
 
 
@@ -105,8 +106,10 @@ def groups_page(arranged: Arrangement, attribute: Any = None) -> Page:
         columns["name"] = [group.name for group in given]
         columns["p_in_advance"] = [group.p_in_advance for group in given]
         columns["advice"] = [group.advice or None for group in given]
-    usual = (one.name for one in tracked_attributes(network, None)) if attribute is None else ()
-    compared = [groups.compare(one) for one in [*usual, attribute] if one is not None and groups]
+    if attribute is None:
+        compared = _comparisons(groups, (one.name for one in tracked_attributes(network, None)))
+    else:
+        compared = [groups.compare(attribute)]
     keeps_degrees = groups.null != "random" or groups.protocol == "published"
     structure = Structure(arranged, as_rows(columns), keeps_degrees, compared)
     source = input_path(network)
@@ -205,9 +208,18 @@ def sample_page(study: SampleStudy) -> Page:
 
 def _structure_of(study: Study | SampleStudy) -> Structure:
     groups, settings = study.groups, study.settings
-    compared = [groups.compare(name) for name in settings.tracked if groups]
+    compared = _comparisons(groups, settings.tracked)
     arranged = Arrangement(study.network, groups)
     return Structure(arranged, study.verdicts, settings.keeps_degrees, compared)
+
+
+def _comparisons(groups: Groups, attributes: Iterable[str]) -> list[Comparison]:
+    """The groups against these attributes, but for those that only record the network's form."""
+    return [groups.compare(name) for name in attributes if groups and name not in (MODE, CRAWLED)]
+
+
+def _inputs(network: Network) -> list[Any]:
+    return [input_path(network), *getattr(network.origin, "other_paths", ())]
 
 
 def _present(*items: Any) -> list[Any]:

@@ -17,6 +17,7 @@ from netsieve.report.embedding import HEIGHT, Chart
 from netsieve.report.growth_figures import exponent_plot
 from netsieve.report.sections.method import method_section
 from netsieve.report.sections.samplers import surely
+from netsieve.report.sections.sampling import SLIGHT
 from netsieve.report.tables import Cell, Column, Listing, marked
 from netsieve.report.tau_figures import MEASURES, TAU_EDGES, residual_plot, tau_histogram
 from netsieve.report.terms import sampler_title, sampler_words
@@ -96,13 +97,17 @@ def _way(row: Row, search: str) -> int:
 def _answers(result: Reproduction) -> Iterator[Answer]:
     rows, searches = _shift_rows(result)
     for search in searches:
-        ways = [_way(row, search) for row in rows if row[f"{search}_low"] is not None]
+        cases = [row for row in rows if row[f"{search}_low"] is not None]
+        ways = [_way(row, search) * (abs(row[search]) >= SLIGHT) for row in cases]
         yield Answer(
             f"Does sampling promote communities, by {SEARCH_WORDS[search]}?",
-            f"Groups look more like communities in {ways.count(1)} of {len(ways)} cases, and less "
-            f"in {ways.count(-1)}",
-            "A case is a network and a sampler whose samples hold enough groups for an interval. "
-            "It counts if that interval excludes 0, however small the shift.",
+            f"Groups look more like communities in {ways.count(1)} of "
+            f"{wording.counted(len(ways), 'case')}, and less in {ways.count(-1)}"
+            if ways
+            else "The samples hold too few groups to tell",
+            "A case is a network and a sampler. It counts if the shift is at least "
+            f"{SLIGHT:g} on a scale from 0 to 1, and its 95% interval excludes 0."
+            * (search == searches[0]),
             "shifts",
         )
     if result.studies:
@@ -142,8 +147,9 @@ def _groups_section(result: Reproduction) -> Section:
         _beside_paper("Nodes", "nodes", whole),
         _beside_paper("Links", "links", whole),
     ]
+    networks = result.tables["networks"]
     caption = "Table 1. The networks (the paper's links include loops and repeats)"
-    parts: list[Part] = [text, Listing.of("table-1", caption, result.tables["networks"], sizes)]
+    parts: list[Part] = [text, Listing.of("table-1", caption, networks, sizes, networks)]
     rows = result.tables["groups"]
     parts.append(_groups_listing(2, "The original networks", rows.where(sampler=ORIGINAL)))
     for table, title in TABLES.items():
@@ -156,12 +162,10 @@ def _groups_section(result: Reproduction) -> Section:
         if all((sampler, FRACTION) in study.cells for sampler in PAPER_SAMPLERS)
     }
     if studies:
-        codes = wording.listed(map(sampler_title, PAPER_SAMPLERS))
         parts += [
             Subheading("Figure 4. Each sampler against the others"),
             "A residual says how far one value lies from the others, in units of their spread. A "
-            f"bar that leaves its grey band is an outlier at the 10% level. The samplers are "
-            f"{codes}.",
+            f"bar that leaves its grey band is an outlier at the 10% level.",
             Charts(list(_residuals(studies, "samplers", PAPER_SAMPLERS))),
             Subheading("Figure 5. The distribution of τ"),
             Charts([_histogram_chart(name, study) for name, study in studies.items()]),
@@ -176,7 +180,7 @@ def _beside_paper(title: str, key: str, write: Callable[[Any], str] = number) ->
         missed = key in row.get("misses", "").split()
         return Cell(write(row[key]), f"({write(row[f'paper_{key}'])})", "warning" * missed)
 
-    return Column(title, key, build=cell)
+    return Column(title, f"paper_{key}", build=cell)
 
 
 def _groups_listing(table: int, title: str, rows: Sequence[Row]) -> Listing | None:
@@ -216,9 +220,11 @@ def _residuals(
         ours, theirs = {}, {}
         for name, study in studies.items():
             own = {row["sampler"]: row for row in study.summary if row["fraction"] in (FRACTION, 1)}
-            ours[EXPERIMENTS[name].title] = {one: own[one][measure] for one in compared}
+            ours[EXPERIMENTS[name].title] = {
+                sampler_words(one): own[one][measure] for one in compared
+            }
             theirs[EXPERIMENTS[name].title] = {
-                one: published()[name, one][measure] for one in compared
+                sampler_words(one): published()[name, one][measure] for one in compared
             }
         for source, words, values in (("ours", "Ours", ours), ("paper", "The paper's", theirs)):
             draw = partial(residual_plot, values, measure=measure)

@@ -234,7 +234,7 @@ def _styles() -> Iterator[dict[str, Any]]:
 
 
 def _curves(ax: Axes, study: Study, rows: Sequence[Row], name: str, scale: float) -> None:
-    """A line and its band for each sampler, against the fraction."""
+    """A line for each sampler against the fraction, and a band unless there are many."""
     for sampler, style in zip(study.samplers, _styles(), strict=False):
         own = sorted((r for r in rows if r["sampler"] == sampler), key=lambda r: r["fraction"])
         if own:
@@ -242,7 +242,8 @@ def _curves(ax: Axes, study: Study, rows: Sequence[Row], name: str, scale: float
             y, low, high = scale * _columns(own, name, f"{name}_low", f"{name}_high")
             # Where all samples agree, the interval is a bound on those unseen, and would be a blot.
             low, high = np.where((y == 0) | (y == 100) & (scale == 100), y, (low, high))
-            ax.fill_between(x, low, high, color=style["color"], alpha=0.1, lw=0)
+            if len(study.samplers) <= len(canvas.COLOURS):
+                ax.fill_between(x, low, high, color=style["color"], alpha=0.1, lw=0)
             ax.plot(x, y, ms=3.5, lw=1.4, label=canvas.literal(sampler_words(sampler)), **style)
     longest = max(len(sampler_words(sampler)) for sampler in study.samplers)
     canvas.legend_above(ax, 3 if longest <= 21 else 2)

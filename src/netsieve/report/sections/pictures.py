@@ -60,7 +60,7 @@ def _nodes_chart(arranged: Arrangement) -> Chart:
     homes = arranged.owners[arranged.blocks]
     caption = sentences(
         "A dot is a node, and is larger if it has more links.",
-        "Grey nodes are in no group." * bool((homes == NOWHERE).any()),
+        "Grey nodes are in no group." * bool(arranged.groups and (homes == NOWHERE).any()),
         *_legend(arranged),
         "The layout draws each group together." * bool(arranged.groups),
     )

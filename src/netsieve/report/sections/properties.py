@@ -187,7 +187,7 @@ def _charts(study: Study, rows: Sequence[Row]) -> Charts:
             Chart.of(
                 f"error-{name if name in PROPERTIES else place}",
                 f"Error in {shortened(study.titles[name])}",
-                "Bands are 95% intervals.",
+                "Any bands are 95% intervals.",
                 partial(error_curves, study, name),
                 [row for row in rows if row["property"] == name],
                 HEIGHT + 0.07 * len(study.samplers),

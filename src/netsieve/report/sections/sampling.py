@@ -231,7 +231,7 @@ def _charts(study: Study) -> Charts:
 
     charts = []
     if any(row["same"] is not None for row in rows):
-        caption = "The orange part was made by sampling."
+        caption = "Any orange part was made by sampling."
         charts.append(
             chart("origins-chart", "What a sample's groups are", caption, origin_plot, *ORIGINS)
         )

@@ -7,7 +7,7 @@ from netsieve.report.document import Answer, Charts, Points, Section
 from netsieve.report.embedding import Chart
 from netsieve.report.survey_figures import bottleneck_plot, convergence_plot
 from netsieve.report.tables import Column, Listing
-from netsieve.report.wording import bounds, listed, number, sentence_case, sentences, shortened
+from netsieve.report.wording import bounds, listed, number, sentences, shortened
 from netsieve.results import Row
 from netsieve.studies.single import SampleStudy
 
@@ -35,7 +35,7 @@ def original_answer(study: SampleStudy) -> Answer:
         text = "The sample's own figures describe only the sample."
         return Answer(question, "None of its figures can be estimated", text, "original")
     row = min(rows, key=lambda row: row["property"] in ("nodes", "links"))
-    headline = f"{sentence_case(shortened(row['title']))}: probably {number(row['estimate'])}"
+    headline = f"The estimate of {shortened(row['title'])} is {number(row['estimate'])}"
     text = sentences(
         f"Its 95% interval is {bounds(row, 'estimate').strip('()')}." * (row["low"] is not None),
         f"The sample itself has {number(row['sample'])}." * (row["sample"] is not None),

@@ -73,8 +73,8 @@ def size_section(study: Study) -> Section | None:
     if answer is None or not study.curve:
         return None
     text = (
-        "Each curve gives the share of the real groups that a sample of that size can show. Large "
-        "groups show first, so a sample covers the groups' links sooner than their number. The "
+        "Each curve gives the share of the real groups that a sample of that size can show. The "
+        "second chart weighs each group by its links, so that large groups count for more. The "
         "table reads the least sizes off the curves, so they are approximate."
     )
     height = HEIGHT + 0.1 * len(study.samplers)
@@ -82,7 +82,7 @@ def size_section(study: Study) -> Section | None:
         Chart.of(
             f"size-{goal}",
             f"How much of {words} a sample can show",
-            "Bands are 95% intervals, where samples differ. Dotted lines mark the table's goals.",
+            "Any bands are 95% intervals. Dotted lines mark the table's goals.",
             partial(size_curve, study, goal),
             study.curve,
             height,

@@ -84,15 +84,13 @@ class Structure:
         held = np.zeros(network.n_nodes, bool)
         for row in rows:
             held[groups[row["group"] - 1].nodes] = True
-        # With direction, the two ways of a link are covered separately.
-        n_links = len(self.arranged.arcs().indices) if self.arranged.groups.use_direction else None
         covered = sum(row["links_removed"] for row in rows)
         tally = {
             "kind": kind,
             "meaning": KINDS[kind].meaning if kind in KINDS else "",
             "groups": len(rows),
             "share_of_nodes": float(held.mean()),
-            "share_of_links": covered / max(n_links or network.graph.n_links, 1),
+            "share_of_links": covered / max(network.graph.n_links, 1),
         }
         if any(row.get("boundary") for row in self.rows):
             tally["firm"] = sum(row["boundary"] == "firm" for row in rows)
@@ -115,6 +113,7 @@ def structure_answer(structure: Structure) -> Answer:
         return Answer(question, "No group stands out from chance", text, "groups")
     shares = np.cumsum([row["share_of_links"] for row in structure.kinds])
     main = structure.kinds[: np.searchsorted(shares, MAIN_KINDS * shares[-1]) + 1]
+    nested = total.get("nested", 0)
     holding = f"{percent(total['share_of_nodes'])} of the nodes"
     if total["groups"] == 1:
         headline = f"One {KINDS[main[0]['kind']].singular} holds {holding}"
@@ -128,7 +127,9 @@ def structure_answer(structure: Structure) -> Answer:
             f"{sentence_case(KINDS[row['kind']].plural)} ({row['meaning']}) hold "
             f"{percent(row['share_of_links'])} of the links."
             for row in main
-        )
+        ),
+        f"Of the groups, {nested:,} {'lies' if nested == 1 else 'lie'} inside another."
+        * bool(nested),
     )
     return Answer(question, headline, text, "groups")
 

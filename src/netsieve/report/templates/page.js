@@ -140,7 +140,7 @@ class Directory {
       const isNamed = names >= 0 && matches(folded(row.cells[names].textContent));
       row.hidden = !((!query || wanted.has(place) || isNamed) && this.filters.every(is => is(row)));
     });
-    const shown = this.shown(), ofNodes = query ? `${counted(nodes.length, "node")} and ` : "";
+    const shown = this.shown(), ofNodes = query && !numbered ? `${counted(nodes.length, "node")} and ` : "";
     byId("status").textContent = query || shown.length < this.rows.length
       ? `Found: ${ofNodes}${counted(shown.length, "group")}.` : "";
     byId("nodes").replaceChildren(nodes.length ? this.nodeTable(nodes) : "");
