@@ -67,3 +67,5 @@ def estimate(
         tell_ignored(design.network)
     found = estimate_by_design(design, attributes=attribute, level=level, rng=seed, insist=True)
     show(found, as_json=as_json)
+    if found.survey and found.survey.successive and not as_json:
+        print(f"\n{found.survey}")

@@ -100,7 +100,7 @@ def advice_for(design: Design, *, correctable: bool, corrected: bool) -> tuple[s
         "Use a design that can be corrected: uniform nodes or links if you can list them, and "
         "otherwise a simple random walk.": not correctable and not design.followed,
         "Record each sampled node's true degree, counting the neighbours that you do not "
-        "visit.": lacks_degrees,
+        "visit, or keep all its links (keep=all).": lacks_degrees,
         "Find out how many nodes the whole network has, even roughly.": design.n_nodes is None,
         "Record every step in order, with the returns to known nodes.": family == "walks"
         and design.visits is None,

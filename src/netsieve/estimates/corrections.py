@@ -41,6 +41,7 @@ UNDONE_BY = {
     "direction": "it followed the links' direction, so a node's chance depends on links into it "
     "that the sample does not show",
     "weights": "it followed the links' weights, so a node's chance is not set by its degree",
+    "a crawl": "it was drawn from a crawl, which does not show the degrees of its far ends",
 }
 
 
@@ -63,7 +64,9 @@ def facts_used(design: Design, correction: Correction) -> tuple[str, ...]:
     wording = {
         "n_nodes": "the original's number of nodes ({:,})",
         "fraction": "the fraction drawn ({:.3g})",
-        "degrees": "the sampled nodes' true degrees",
+        "degrees": "the sampled nodes' true degrees"
+        if design.found_by is None
+        else "the degrees that people reported",
         "visits": "the order of visits",
         "inside": "how many of each node's neighbours were sampled",
     }

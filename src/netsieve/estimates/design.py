@@ -35,8 +35,8 @@ class Design:
     the order of a crawl or survey, and `found_by[i]` recruited node i.
 
     `n_nodes` counts the nodes that could have been drawn, and `fraction` is the share of nodes,
-    links or interactions that were. `followed` names which of direction and weights the sampler
-    followed.
+    links or interactions that were. `followed` names what the sampler followed that cannot be
+    undone: direction, weights, or the links of a crawl in place of the network's.
     """
 
     network: Network
@@ -56,7 +56,7 @@ class Design:
     @classmethod
     def of_drawn_nodes(cls, network: Network, spec: Spec | None) -> Design:
         """The bare design. A crawl that keeps every link shows the true degrees by itself."""
-        if network.crawled is None or network.crawled.all():
+        if network.crawled is None:
             return cls(network, spec, network.labels, network.graph)
         drawn = np.flatnonzero(network.crawled).astype(np.int32)
         if spec is not None and "keep" in spec.options:
@@ -137,8 +137,7 @@ def design_of(sample: Sample) -> Design:
         design, n_nodes=_within_reach(sample, spec), degrees=sample.true_degrees[drawn]
     )
     if parent.crawled is not None:
-        # Its parent is a crawl itself, whose far ends have no true degrees.
-        return replace(design, spec=None)
+        return replace(design, followed=("a crawl",))
     if spec.name == "nodes":
         return replace(design, fraction=design.graph.n_nodes / parent.n_nodes)
     if SAMPLERS[spec.name].family == "links" and design.keep == "picked":

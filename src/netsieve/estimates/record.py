@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from netsieve.errors import InputError, require_choice, require_count
+from netsieve.estimates.corrections import UNDONE_BY
 from netsieve.estimates.design import Design, design_of
 from netsieve.estimates.stated import stated_design
 from netsieve.network import Network
@@ -51,8 +52,7 @@ def recorded_design(network: Network, record: Any) -> Design:
         ):
             raise InputError("it describes another sample")
         followed = [
-            require_choice("followed", name, ("direction", "weights"))
-            for name in record.get("followed", ())
+            require_choice("followed", name, UNDONE_BY) for name in record.get("followed", ())
         ]
         design = stated_design(
             network,
@@ -61,8 +61,7 @@ def recorded_design(network: Network, record: Any) -> Design:
             fraction=record["fraction"],
             degrees=degrees and dict(zip(labels, degrees, strict=True)),
             visits=visits and [labels[place] for place in visits],
-            use_direction="direction" in followed,
-            use_weights="weights" in followed,
+            use_direction=False,
         )
         numbers = node_numbers(design.labels, labels, "it") if degrees else np.empty(0, np.int32)
         places = np.argsort(numbers)
@@ -70,6 +69,7 @@ def recorded_design(network: Network, record: Any) -> Design:
         return replace(
             design,
             spec=spec,
+            followed=tuple(followed),
             inside=np.array(inside, np.int64)[places] if inside else None,
             found_by=numbers[found_by][places] if found_by else None,
             forced_moves=require_count("forced_moves", record["forced_moves"], least=0),

@@ -150,7 +150,7 @@ class Successive:
 
 @dataclass(frozen=True, eq=False)
 class EndsOfLinks(Successive):
-    """Drawing a link brings in both its ends, so the two nodes of each of `links` are correlated."""
+    """Drawing a link brings in both its ends, so the ends of each of `links` are correlated."""
 
     links: Nodes
 

@@ -10,6 +10,7 @@ from netsieve.estimates.corrected import Corrected, MissingFact, Withheld
 from netsieve.estimates.design import IMPLAUSIBLE, Design, triangle_weights
 from netsieve.estimates.intervals import Jackknife, Reweighted, Total, sums_by
 from netsieve.estimates.mixing import require_mixing
+from netsieve.estimates.result import Estimate
 from netsieve.estimates.stated import STRAY_JUMPS
 from netsieve.network import Graph
 from netsieve.sampling.result import are_linked
@@ -30,25 +31,19 @@ def from_walk(design: Design, level: float, seed: int) -> Corrected:
     name, alpha = design.spec.name, design.spec.options.get("alpha", 0.0)
     visits = design.visits
     if name == "frontier":
-        visits = visits[
-            np.argsort(
-                _walkers(*design.graph, visits, design.spec.options["walkers"]), kind="stable"
-            )
-        ]
+        walkers = _walkers(*design.graph, visits, design.spec.options["walkers"])
+        visits = visits[np.argsort(walkers, kind="stable")]
     visits = visits[design.degrees[visits] > 0]
     _require_one_walk(design, visits, several=name == "frontier")
     _require_rejections(visits, design.degrees, alpha)
     degrees = design.degrees[visits]
     weights = degrees ** (alpha - 1.0)
-    batch = np.arange(len(visits)) * BATCHES // len(visits)
+    batch = _batches(len(visits))
     # Walkers that start apart differ by as much as the network's parts do.
     doubt = 1.0 if name == "frontier" else require_mixing(design, visits, design.degrees, weights)
     jackknife = Jackknife(level, 1 - 1 / BATCHES, batches=BATCHES, doubt=doubt)
 
-    def total(values: Floats, step: float = 0.0) -> Total:
-        return Total(values.sum(), sums_by(batch, values, BATCHES), step)
-
-    nodes, ends = total(weights), total(weights * degrees)
+    nodes, ends = _total(weights), _total(weights * degrees)
     reweighted = Reweighted(jackknife, visits, weights, batch, np.arange(len(visits)))
     found = Corrected(
         "reweighting visits by degree",
@@ -63,8 +58,8 @@ def from_walk(design: Design, level: float, seed: int) -> Corrected:
         found.values["links"] = jackknife.ratio(ends.times(design.n_nodes / 2), nodes)
     elif returns := _returns(visits, batch):
         # Two distant visits fall on a node with the square of its rate, which gives the scale.
-        count = total(np.ones(len(visits)))
-        rates, below = total(1 / weights), _product(count, count, returns)
+        count = _total(np.ones(len(visits)))
+        rates, below = _total(1 / weights), _product(count, count, returns)
         found.values["nodes"] = jackknife.ratio(_product(nodes, rates), below)
         found.values["links"] = jackknife.ratio(_product(ends, rates).times(0.5), below)
     else:
@@ -73,22 +68,38 @@ def from_walk(design: Design, level: float, seed: int) -> Corrected:
     if alpha or name == "frontier" or not design.is_induced:
         why = "it takes a simple or non-backtracking walk, with all links among the visited nodes"
         return found.withhold(why, "clustering", "local_clustering")
-    # Each step into a node and out of it tries one pair of its neighbours (Hardiman and Katzir).
-    tries = (degrees - (name == "non-backtracking")) / 2
-    closes = are_linked(design.graph, np.column_stack((visits[:-2], visits[2:])))
+    found.values |= _clustering(
+        design.graph, visits, degrees, name != "non-backtracking", jackknife
+    )
+    return found
+
+
+def _batches(n_visits: int) -> Counts:
+    return np.arange(n_visits) * BATCHES // n_visits
+
+
+def _total(values: Floats, step: float = 0.0) -> Total:
+    return Total(values.sum(), sums_by(_batches(len(values)), values, BATCHES), step)
+
+
+def _clustering(
+    graph: Graph, visits: Nodes, degrees: Counts, turns_back: bool, jackknife: Jackknife
+) -> dict[str, Estimate | str]:
+    """Each step into a node and out of it tries one pair of neighbours (Hardiman and Katzir)."""
+    tries = (degrees - (not turns_back)) / 2
+    closes = are_linked(graph, np.column_stack((visits[:-2], visits[2:])))
     triangles = np.pad(closes, 1) * tries * len(visits) / len(closes)
-    triples = total((degrees - 1) / 2)
-    local = total(triangles * triangle_weights(degrees), 1.0)
+    triples = _total((degrees - 1) / 2)
+    local = _total(triangles * triangle_weights(degrees), 1.0)
     # A clique is seldom entered and holds many triangles, so the walk may have missed one.
     cliquish = min(triangles.sum() / max(triples.value, 1) / MUCH_CLUSTERING, 1)
     unseen = max(tries.mean(), MISSED_CLIQUE * cliquish * triangles.sum())
-    found.values |= {
-        "clustering": jackknife.ratio(total(triangles, unseen), triples, most=1)
+    return {
+        "clustering": jackknife.ratio(_total(triangles, unseen), triples, most=1)
         if triples.value
         else "no visited node has two neighbours",
-        "local_clustering": jackknife.ratio(local, nodes, most=1),
+        "local_clustering": jackknife.ratio(local, _total(1 / degrees), most=1),
     }
-    return found
 
 
 def _require_one_walk(design: Design, visits: Nodes, *, several: bool) -> None:
