@@ -73,7 +73,7 @@ def test_a_triangle_counts_as_one_over_its_chance_when_links_are_drawn():
 
 def test_a_trees_inflation_sums_the_likeness_of_all_pairs():
     forest = nx.disjoint_union(nx.random_labeled_tree(20, seed=1), nx.star_graph(5))
-    tree = Tree.of_crawl(ns.as_network(forest).graph, None)
+    tree = Tree.of_crawl(graph := ns.as_network(forest).graph, graph.degrees, None)
     assert tree.degrees.tolist() == [degree for _, degree in sorted(forest.degree)]
     pairs = sum(0.6**far for _, to in nx.shortest_path_length(forest) for far in to.values())
     assert tree.inflation(0.6) == pytest.approx(pairs / 26)

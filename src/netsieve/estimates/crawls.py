@@ -14,11 +14,11 @@ from netsieve.estimates.mixing import require_spread
 from netsieve.estimates.successive import Successive
 from netsieve.estimates.trees import Tree
 
-MOST_CORRELATION, MOST_LIKENESS = 0.45, 0.75
+MOST_CORRELATION = 0.5
 # Without the links that close loops, only a strong correction of well-mixed degrees is trusted.
-LEAST_BLIND_CORRECTION, MOST_BLIND_CORRELATION, BLIND_REACH = 1.6, 0.15, 0.5
+LEAST_BLIND_CORRECTION, MOST_BLIND_CORRELATION, BLIND_REACH = 1.6, 0.2, 0.15
 # All of a crawl lies around one seed, so homophily counts for much.
-HOMOPHILY = 2.1
+HOMOPHILY = 2.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ class Crawl(Successive):
 def from_crawl(design: Design, level: float, seed: int) -> Corrected:
     """Estimates from a breadth-first crawl, a snowball or a forest fire."""
     draws = Successive.of(design, level)
-    degrees, tree = draws.degrees, Tree.of_crawl(design.graph, design.visits)
+    degrees, tree = draws.degrees, Tree.of_crawl(design.graph, draws.degrees, design.visits)
     unseen = 1 - len(degrees) / draws.n_nodes
     in_reach = _reach(draws, tree, design.neighbours_inside) if unseen else 1.0
     doubt = Doubt(tree, degrees, draws.mean_degree()[0], unseen, HOMOPHILY, in_reach)
@@ -61,9 +61,8 @@ def from_crawl(design: Design, level: float, seed: int) -> Corrected:
 
 
 def _reach(draws: Successive, tree: Tree, inside: Counts | None) -> float:
-    scores = standardized(np.log(draws.degrees))
-    correlation = tree.correlation(scores)
-    if correlation > MOST_CORRELATION or tree.likeness(scores) > MOST_LIKENESS:
+    correlation = tree.correlation(standardized(np.log(draws.degrees)))
+    if correlation > MOST_CORRELATION:
         raise Withheld(
             "neighbours are so alike in degree that the parts not reached may be quite different"
         )

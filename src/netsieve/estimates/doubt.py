@@ -13,11 +13,13 @@ import numpy as np
 from netsieve.compiled import Counts, Floats
 from netsieve.estimates.trees import Tree
 
-LIKENESS = 1.2  # nodes resemble those that found them
-CONFINEMENT = 0.3  # part of the network seems out of reach
-FEW_FINDERS = 1.6  # a few nodes found most of the others
+LIKENESS, UNLIKENESS = 1.55, 1.1  # nodes resemble those that found them, or are their opposites
+SIBLINGS, USUAL_SIBLINGS = 3.5, 0.65  # and those found by one node are more alike than usual
+CONFINEMENT = 0.42  # part of the network seems out of reach
+FEW_FINDERS = 1.85  # a few nodes found most of the others
 FEW_LINKS = 0.7  # nodes have so few links that chains often die
-CORRECTION = 0.32  # the log of the factor by which the mean degree was corrected
+CORRECTION = 0.2  # the log of the factor by which the mean degree was corrected
+CORRECTION_WITHOUT_REACH = 0.32  # which must also stand for confinement, in a survey
 MOST_GINI = 0.42
 # An attribute that correlates this much with degree or along links gets the whole doubt.
 TIED = 0.25
@@ -35,7 +37,7 @@ class Doubt:
     mean_degree: float
     unseen: float
     homophily: float
-    reach: float = 1.0
+    reach: float | None = None
 
     def of_mean_degree(self) -> float:
         # Shifting every share's log odds moves the log of the mean by the Gini coefficient times
@@ -65,16 +67,18 @@ class Doubt:
 
     @cached_property
     def _of_degrees(self) -> float:
-        likeness = self.tree.correlation(self._degree_scores)
-        correction = np.log(self.degrees.mean() / self.mean_degree)
-        signs = (LIKENESS * likeness) ** 2 + (CORRECTION * correction) ** 2
-        return (signs + self._of_shape) * self.unseen**2
+        correlation = self.tree.correlation(self._degree_scores)
+        to_finder = max(LIKENESS * correlation, -UNLIKENESS * correlation)
+        to_siblings = SIBLINGS * (self.tree.likeness(self._degree_scores) - USUAL_SIBLINGS)
+        weight = CORRECTION_WITHOUT_REACH if self.reach is None else CORRECTION
+        correction = weight * np.log(self.degrees.mean() / self.mean_degree)
+        return (max(to_finder, to_siblings) ** 2 + correction**2 + self._of_shape) * self.unseen**2
 
     @cached_property
     def _of_shape(self) -> float:
         found = np.bincount(self.tree.parents)
         return float(
-            (CONFINEMENT * max(1 - self.reach, 0)) ** 2
+            (0 if self.reach is None else CONFINEMENT * (1 - self.reach)) ** 2
             + FEW_FINDERS**2 * (found @ found) / found.sum() ** 2
             + (FEW_LINKS / self.mean_degree) ** 2
         )

@@ -12,12 +12,12 @@ from netsieve.estimates.intervals import sums_by
 from netsieve.estimates.successive import CERTAIN, Successive
 
 LEAST_REACH = 0.29
-MOST_AROUND_ONE_NODE = 0.55
+MUCH_AROUND_ONE_NODE, MOST_AROUND_ONE_NODE = 1 / 3, 0.55
 
 STRETCHES = 10
 LEAST_MEETINGS = 20
 MOST_CROWDING = 2.7
-USUAL_LINGERING = 0.1
+USUAL_LINGERING = 0.06
 # With no size to compare with, a small network is told from a community only by these signs.
 MOST_USED_UP, SIGN_OF_A_HUB, MOST_LINGERING = 0.25, 0.25, 0.25
 MOST_MOVES_A_NODE = 4
@@ -51,7 +51,7 @@ def require_spread(draws: Successive, inside: Counts, followed: Counts) -> float
     if around_one > MOST_AROUND_ONE_NODE:
         raise Withheld(f"{stayed}: {around_one:.0%} of its nodes are neighbours of one")
     share = reach(draws, inside, followed)
-    if (left := share * (1 - around_one)) < LEAST_REACH:
+    if (left := share * (1 - around_one * (around_one > MUCH_AROUND_ONE_NODE))) < LEAST_REACH:
         raise Withheld(f"{stayed}: its links act as if only {left:.0%} of the rest were in reach")
     return share
 
@@ -79,7 +79,7 @@ def require_mixing(design: Design, visits: Nodes, degrees: Counts, weights: Floa
     used_up = met.distant * n_seen > MOST_USED_UP and (lingering > USUAL_LINGERING or has_hub)
     circles = (
         np.count_nonzero(np.diff(visits)) > MOST_MOVES_A_NODE * n_seen
-        and lingering > USUAL_LINGERING / 4
+        and lingering > USUAL_LINGERING / 3
     )
     if used_up or circles or lingering > MOST_LINGERING:
         raise Withheld(f"the walk mixes slowly, and may have kept to one community; {NO_SIZE}")

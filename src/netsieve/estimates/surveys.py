@@ -117,7 +117,7 @@ def from_survey(design: Design, level: float, seed: int) -> Corrected:
         raise Withheld(f"it has {len(degrees)} people, and intervals need {LEAST_NODES}")
     degrees = np.maximum(degrees, 1)
     if design.found_by is None or design.visits is None:
-        tree = Tree.of_crawl(design.graph, design.visits)
+        tree = Tree.of_crawl(design.graph, degrees, design.visits)
     else:
         tree = Tree(design.found_by, design.visits)
     roots, branches = np.unique(tree.blocks(BRANCH_SHARE * len(degrees)), return_inverse=True)

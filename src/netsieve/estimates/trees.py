@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from netsieve.compiled import Counts, Flags, Floats, Nodes, kernel
 from netsieve.estimates.intervals import sums_by
@@ -19,10 +20,20 @@ class Tree:
     order: Nodes
 
     @classmethod
-    def of_crawl(cls, graph: Graph, order: Nodes | None) -> Tree:
-        """Each node hangs from its earliest neighbour. With no order, hubs are the seeds."""
+    def of_crawl(cls, graph: Graph, degrees: Counts, order: Nodes | None) -> Tree:
+        """Each node hangs from its earliest neighbour.
+
+        With no order, the seed is taken to be the node farthest from any link that leaves the
+        sample, which the true `degrees` show.
+        """
         if order is None:
-            order = _breadth_first(*graph, np.argsort(-graph.degrees, kind="stable"))
+            links = (np.ones(len(graph.indices)), graph.indices, graph.indptr)
+            depth = scipy.sparse.csgraph.dijkstra(
+                scipy.sparse.csr_array(links, (graph.n_nodes,) * 2),
+                indices=np.flatnonzero(graph.degrees < degrees),
+                min_only=True,
+            )
+            order = _breadth_first(*graph, np.lexsort((-graph.degrees, -depth)))
         place = np.argsort(order)
         earliest = place.copy()
         np.minimum.at(

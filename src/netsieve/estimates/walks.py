@@ -21,7 +21,7 @@ BATCHES = 5
 LEAST_VISITS = 4 * BATCHES
 LEAST_RETURNS = 10
 # A missed clique may hold this share of the triangles, in a network with much clustering.
-MISSED_CLIQUE, MUCH_CLUSTERING = 0.25, 0.25
+MISSED_CLIQUE, MUCH_CLUSTERING = 0.25, 0.15
 
 
 def from_walk(design: Design, level: float, seed: int) -> Corrected:
