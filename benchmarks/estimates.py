@@ -1,9 +1,10 @@
 """The bias of `estimate`, and the coverage and width of its intervals, on real networks.
 
-    python -m benchmarks.estimates [RUNS] [DESIGN ...]
+    python -m benchmarks.estimates [RUNS] [web] [DESIGN ...]
 
 Each estimate gets only what a collector would know. Walks and crawls run on the largest component.
-The attribute is a made-up share that follows both the links and the degrees.
+The attribute is a made-up share that follows both the links and the degrees. With `web`, the
+network is NotreDame.
 """
 
 import sys
@@ -194,7 +195,9 @@ def report(design, networks, runs):
 
 
 def main(runs=200, *designs):
-    networks = {name: ns.read(data_file(f"networks/{file}")) for name, file in NETWORKS.items()}
+    files = {"NotreDame": "web-NotreDame.txt.gz"} if "web" in designs else NETWORKS
+    networks = {name: ns.read(data_file(f"networks/{file}")) for name, file in files.items()}
+    designs = [design for design in designs if design != "web"]
     rows = [
         report(design, networks, int(runs) // (10 if design == "interactions" else 1))
         for design in designs or DESIGNS

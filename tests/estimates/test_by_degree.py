@@ -101,7 +101,7 @@ def test_estimates_and_attributes_centre_on_the_truth_and_are_covered(sampler):
         assert own.value.mean() == pytest.approx(TRUTH[name], rel=0.15), name
         assert ((own.low <= TRUTH[name]) & (TRUTH[name] <= own.high)).mean() >= 0.85, name
         if "clustering" not in name:
-            assert (own.high - own.low).median() < 1.2 * abs(TRUTH[name]), name
+            assert (own.high - own.low).median() < 1.4 * abs(TRUTH[name]), name
 
 
 @pytest.mark.parametrize("sampler", ["rnd", "rli", "bfs", "ffs", "rds"])

@@ -2,7 +2,7 @@
 
 That error does not shrink with the size of the sample, so no resampling shows it. On real and
 simulated networks it grows with five signs, whose weights here are standard errors in log odds.
-They are set so that the intervals hold on the networks of the manual and on fifteen others.
+They were chosen from the errors on the ten networks of the manual and on fifteen others.
 """
 
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ class Doubt:
         # as much. Hubs add to that coefficient, but are all but sure to be reached.
         ranks = np.linspace(-1, 1, len(self.degrees))
         gini = np.minimum(np.sort(self.degrees) @ ranks / self.degrees.sum(), MOST_GINI)
-        return float(self._of_degrees * (gini * self.mean_degree) ** 2)
+        return self._of_degrees * (float(gini) * self.mean_degree) ** 2
 
     def of_shares(self, at_least: Floats) -> Floats:
         """For shares of the degree distribution."""
@@ -54,7 +54,8 @@ class Doubt:
         """For the mean of an attribute, which is NaN where missing."""
         scores = standardized(values)
         likeness = self.tree.correlation(scores)
-        tied = min((abs(likeness) + abs(scores @ self._degree_scores) / len(scores)) / TIED, 1)
+        with_degree = float(scores @ self._degree_scores) / len(scores)
+        tied = min((abs(likeness) + abs(with_degree)) / TIED, 1)
         known = values[~np.isnan(values)]
         # A share moves by p (1 − p) for each unit of log odds, which at 1/2 is half its spread.
         slope = mean * (1 - mean) if np.isin(known, (0, 1)).all() else known.std() / 2
