@@ -71,10 +71,9 @@ class PartitionSearch:
             self._keep_the_better(*self._cycle(block))
             if np.bincount(self.block).max() > LARGE_SHARE * len(block):
                 # Modularity does not favour large blocks, and so lets loose ones form.
-                other = None
-                for rule in (MODULARITY, MODULARITY, JOINT):
-                    other, _ = self._cycle(other, rule=rule)
-                self._cross_with(other)
+                other, _ = self._cycle(None, rule=MODULARITY)
+                other, _ = self._cycle(other, rule=MODULARITY)
+                self._cross_with(self._cycle(other)[0])
         for _ in range(math.ceil(self.manner.effort) - 1):
             self._cross_with(self._cycle(None, shuffle=True)[0])
 

@@ -8,7 +8,7 @@ import numpy as np
 from netsieve.compiled import Counts, Floats, Nodes, subroutine
 from netsieve.groups.pairs import IN_BOTH, IN_S, IN_T, NEITHER, covers
 
-# TRIMMED is the block less its strays. LOOSE_MODULE is a module in a part of the background.
+# TRIMMED is the block less its strays. LOOSE_MODULE may leave nodes out at any density.
 TRIMMED, MODULE, CORE, MIXTURE, LOOSE_MODULE = range(5)
 N_READINGS = 5
 # The role that each reading does without, if any.

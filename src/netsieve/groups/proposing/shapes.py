@@ -16,6 +16,7 @@ from netsieve.groups.proposing.readings import (
     DENSE,
     LOOSE_MODULE,
     MIXTURE,
+    MODULE,
     N_READINGS,
     TRIMMED,
     relabel,
@@ -76,7 +77,11 @@ def _read(
             steps = min(size, MORE_POWER_STEPS if is_faint else POWER_STEPS)
             _bipartite_direction(indptr, indices, first, end, steps, direction)
         plain = of_core = 0.0
-        for reading in range(N_READINGS - (not is_background[block]) if is_free else 1):
+        for reading in range(N_READINGS if is_free else 1):
+            if reading == LOOSE_MODULE and not (
+                is_background[block] or is_better[MODULE, block] > 0
+            ):
+                continue
             label = labels[reading]
             for node in range(first, end):
                 if reading == TRIMMED:
