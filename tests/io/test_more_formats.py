@@ -188,6 +188,24 @@ PATH = [("a", "b"), ("b", "c")]
             '<edge source="a" target="b"/></graph></gexf>',
             ([("a", "b"), ("b", "a")], True, None),
         ),
+        ("a", "DL NR=2 NC=2\nDATA:\n1 0\n0 1", ([("L1", "R1"), ("L2", "R2")], False, None)),
+        ("a", "dl n=2 nm=2 data: 0 1 1 0\n0 2 2 0", ([(1, 2), (1, 2)], False, [1, 2])),
+        (
+            "a",
+            "DL\nN=2\nFORMAT = edgelist \nLABELS:\nOld Mill, north\nPier 2\nDATA:\n1 2 3",
+            ([("Old Mill, north", "Pier 2")], True, [3]),
+        ),
+        ("a", "#run.py -f x.json\n# GMT Tue\n# \na b\nb c\nc\n", (PATH, False, None)),
+        (
+            "a",
+            '{"graphs":[{"nodes":{"a":{},"b":{}},"edges":[{"source":"a","target":"b"}]}]}',
+            ([("a", "b")], True, None),
+        ),
+        (
+            "a",
+            '[{"data":{"id":"a"}},{"data":{"id":"e","source":"a","target":"a"}}]',
+            ([("a", "a")], False, None),
+        ),
         ("a", "% sym weighted\n1 2 0\n2 3 -1\n", ([(1, 2), (2, 3)], False, [0, -1])),
         ("a", "% sym dynamic\n1 2 1 9\n2 1 -1 5\n1 2 1 1\n", ([(1, 2)], False, None)),
     ],
@@ -201,6 +219,11 @@ def test_reading(read_text, name, text, expected):
     [
         ("a", MTX + "general\n2 2 1\n1 2 1,5\n", "line 3: '1 2 1,5' is not an entry"),
         ("a.sif", "a b\n", "line 1: .*--format edgelist"),
+        ("a.sif", "PARTICIPANT_A\tTYPE\tPARTICIPANT_B\tBY\na\tpp\tb\tx\n", "--columns 1,3"),
+        ("a.sif", "a pp b 0.9\n", "line 1: .*--columns 1,3"),
+        ("a.adjlist", "(0, 0) (0, 1)\n(0, 1)\n", "tuples"),
+        ("a", '{"graphs":[{},{}]}', "2 graphs"),
+        ("a", '{"nodes":[{"id":"1"},{"id":"2"}],"links":[{"source":1,"target":1}]}', "joins 1"),
         ("a", "dl n=2 data:\n0 1\n1", "fewer cells"),
         ("a", "dl n=2 data:\n0 1\n1 0 1", "line 3: .*more cells"),
         ("a", "dl n=2 format=el1 data:\n1 3", "line 2: expected a node from 1 to 2"),
@@ -225,17 +248,6 @@ def test_an_adjacency_list_as_networkx_writes_it(tmp_path):
     graph = nx.gnp_random_graph(30, 0.05, seed=1)
     nx.write_adjlist(graph, file := tmp_path / "unnamed")
     assert whole(ns.read(file)) == whole(ns.as_network(graph))
-
-
-@pytest.mark.parametrize("kind", ["graphml", "gexf"])
-def test_plain_edges_read_as_others_do(tmp_path, kind):
-    graph = nx.les_miserables_graph()
-    nx.set_edge_attributes(graph, "x", "note") if kind == "graphml" else None
-    getattr(nx, f"write_{kind}")(graph, file := tmp_path / "a")
-    fast = whole(ns.read(file))
-    file.write_text(file.read_text().replace("<edge ", "<!-- --><edge "))
-    assert fast == whole(ns.read(file))
-    assert sum(fast[3]) == 820
 
 
 def test_the_partitions_of_a_pajek_project(read_text):

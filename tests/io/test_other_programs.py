@@ -10,7 +10,6 @@ import pytest
 
 import netsieve as ns
 from netsieve.io import check_output
-from netsieve.io.kernels import spell_integers
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="forks, kills or caps as Linux does")
 
@@ -85,24 +84,20 @@ def test_casts_that_do_not_fit_in_memory_name_the_remedy(saved, tmp_path):
     assert run(code, tmp_path, OPENBLAS_NUM_THREADS="1").stdout == "True\nTrue\n"
 
 
-def test_integers_are_spelled_as_python_does():
-    rows = np.array([[0, 9, 10], [2**63 - 1, 100, 7]])
-    assert spell_integers(rows, ",").decode() == "".join(f"{a},{b},{c}\n" for a, b, c in rows)
+def test_a_long_list_is_written_as_a_short_one_is(tmp_path):
+    rows = np.tile([[0, -9], [2**63 - 1, 100]], (40_000, 1))
+    ns.write(rows, file := tmp_path / "a.txt")
+    assert file.read_text().endswith("target\n" + "".join(f"{a}\t{b}\n" for a, b in rows))
 
 
-def test_the_kernels_stay_within_their_arrays(tmp_path):
+def test_the_scanner_stays_within_its_arrays(tmp_path):
     code = """
-        import random, numpy as np
+        import random, numba
         from netsieve.io.integers import scan_integers
-        from netsieve.io.kernels import number_by_hashing, spell_integers
         rng = random.Random(1)
         for _ in range(20_000):
             text = bytes(rng.choices(b"0119 \\t\\r\\n\\n,#%x", k=rng.randrange(12)))
             scan_integers(text, rng.choice(" ,\\t"))
-        for size in (0, 1, 2048, 2049, 50_000):
-            values = np.random.default_rng(size).integers(2**63 - 1, size=size)
-            assert (number_by_hashing(values)[1] == np.arange(size)).all()
-            spell_integers(values.reshape(-1, 1), " ")
     """
     done = run(code, Path.cwd(), NUMBA_BOUNDSCHECK="1", NUMBA_CACHE_DIR=str(tmp_path))
     assert done.returncode == 0, done.stderr

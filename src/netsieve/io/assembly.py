@@ -19,7 +19,6 @@ from netsieve.network import Interactions, Network, attribute_array, label_array
 if TYPE_CHECKING:
     from netsieve.compiled import Flags
 
-MIXED_DIRECTION = "Some links have a direction and some have none; each is held as one arc."
 # Files hold a network's `modes` and `crawled` as node attributes, the first as networkx does.
 MODE, CRAWLED = "bipartite", "crawled"
 _MARKS = re.compile(r"netsieve:([a-z ]*)")
@@ -97,6 +96,10 @@ def assemble(found: Found, origin: Origin, options: Options) -> Network:
     if kept is not None:
         links, directed = links.select(kept), False
     links = replace(links, directed=links.directed if directed is None else bool(directed))
+    # Direction is mixed unless all links have one or none, or the user gives one to them all.
+    flags = links.undirected_rows
+    if flags is None or not (links.directed and flags.any()) or (options.directed and flags.all()):
+        links = replace(links, undirected_rows=None)
     if (crawled := _flags(attributes.get(CRAWLED))) is not None:
         del attributes[CRAWLED]
     modes = None if options.two_mode is False else _modes(Found(labels, links, set(), attributes))

@@ -14,7 +14,7 @@ from netsieve.io.assembly import link_marks, link_values, node_values, spell_mar
 from netsieve.io.columns import cell_column
 from netsieve.io.labels import spell_labels, storable
 from netsieve.io.node_comments import node_comments
-from netsieve.io.outputs import PathLike, csv_cell, open_output, write_lines
+from netsieve.io.outputs import PathLike, csv_cell, open_output, write_rows
 from netsieve.io.source import FORMAT_OF_SUFFIX, bare_suffix
 from netsieve.network import Interactions, Network
 
@@ -33,9 +33,11 @@ def write_edgelist(network: Network, stream: Any) -> None:
         stream.write("\n".join([*lines, ""]).encode())
         return
     columns = {"source": names[links.ends[::2]], "target": names[links.ends[1::2]]}
-    columns |= link_cells(links)
+    columns |= link_cells(links) | (
+        {} if links.undirected_rows is None else {"type": _types(links)}
+    )
     stream.write("\n".join([*lines, "# " + "\t".join(columns), ""]).encode())
-    _write_rows(stream, columns.values(), "\t")
+    write_rows(stream, columns.values(), "\t")
 
 
 def write_csv(network: Network, stream: Any) -> None:
@@ -55,7 +57,7 @@ def write_csv(network: Network, stream: Any) -> None:
     }
     for name, values in link_cells(links).items():
         columns[name.title()] = (_cells(values) if values.dtype == object else values, "")
-    columns["Type"] = ("Directed" if network.directed else "Undirected", "Node")
+    columns["Type"] = (_types(links), "Node")
     for name, values in node_values(network).items():
         cells = _cells(values)
         columns[f"Source: {storable(name)}"] = (cells[sources], cells[lone])
@@ -64,7 +66,7 @@ def write_csv(network: Network, stream: Any) -> None:
         columns["netsieve"] = (" ".join(sorted(marks)),) * 2
     stream.write(f"{','.join(map(csv_cell, columns))}\n".encode())
     for rows in zip(*columns.values(), strict=True):
-        _write_rows(stream, rows, ",")
+        write_rows(stream, rows, ",")
 
 
 def write_chunks(
@@ -92,7 +94,7 @@ def write_chunks(
                 kind = "repeats" if chunk.shape[1] == 2 else "casts"
                 marks = spell_marks([kind, "directed" if directed else "undirected"])
                 stream.write(f"# {marks}\n".encode())
-            _write_rows(stream, [*chunk.T, *extra.values()], "," if as_csv else "\t")
+            write_rows(stream, [*chunk.T, *extra.values()], "," if as_csv else "\t")
             rows += len(chunk)
     return rows
 
@@ -106,8 +108,11 @@ def link_cells(links: Interactions) -> dict[str, NDArray[Any]]:
     return values
 
 
-def _write_rows(stream: Any, cells: Iterable[Any], separator: str) -> None:
-    write_lines(stream, *[piece for cell in cells for piece in (separator, cell)][1:])
+def _types(links: Interactions) -> Any:
+    """Gephi's word for the direction of all the links, or of each."""
+    if links.undirected_rows is None:
+        return "Directed" if links.directed else "Undirected"
+    return np.where(links.undirected_rows, "Undirected", "Directed")
 
 
 def _cells(values: NDArray[Any]) -> NDArray[Any]:

@@ -113,7 +113,7 @@ def to_igraph(network: NetworkLike) -> Any:
     modes = {} if network.modes is None else {"type": network.modes.tolist()}
     return igraph.Graph(
         n=network.n_nodes,
-        edges=network.interactions.pairs().tolist(),
+        edges=network.interactions.as_arcs().pairs().tolist(),
         directed=network.directed,
         graph_attrs={str(name): value for name, value in whole.items()},
         vertex_attrs={"name": network.labels.tolist()} | modes | _by_name(nodes),
@@ -141,7 +141,7 @@ def to_networkit(network: NetworkLike) -> Any:
     1
     """
     networkit, network = _library("networkit"), as_network(network)
-    links = network.interactions.as_pairs()
+    links = network.interactions.as_arcs()
     weighted = links.weights is not None
     graph = networkit.Graph(network.n_nodes, weighted=weighted, directed=links.directed)
     ends = tuple(np.ascontiguousarray(links.pairs().T, np.uint64))
@@ -172,7 +172,7 @@ def to_scipy(network: NetworkLike) -> csr_array[Any, Any]:
     from scipy.sparse import csr_array
 
     network = as_network(network)
-    links = network.interactions.as_pairs()
+    links = network.interactions.as_arcs()
     pairs, values = links.pairs(), np.ones(len(links)) if links.weights is None else links.weights
     if not links.directed:
         mirrored = pairs[:, 0] != pairs[:, 1]
@@ -244,18 +244,18 @@ def _library(name: str) -> Any:
 
 
 def _columns(network: Network) -> dict[str, NDArray[Any]]:
-    links = network.interactions.as_pairs()
+    links = network.interactions.as_arcs()
     ends = {"source": network.labels[links.ends[::2]], "target": network.labels[links.ends[1::2]]}
     return ends | link_values(links)
 
 
 def _end_labels(network: Network) -> list[list[Any]]:
     """The labels of the sources, and of the targets."""
-    return network.labels[network.interactions.pairs().T].tolist()
+    return network.labels[network.interactions.as_arcs().pairs().T].tolist()
 
 
 def _has_repeats(network: Network) -> bool:
-    return not np.diff(np.sort(network.interactions.link_keys())).all()
+    return not np.diff(np.sort(network.interactions.as_arcs().link_keys())).all()
 
 
 def _original(network: Network, library: str) -> Any:
@@ -264,7 +264,7 @@ def _original(network: Network, library: str) -> Any:
 
 def _attributes(network: Network) -> tuple[_Fields, list[_Fields], list[_Fields]]:
     """The attributes of the graph, of each node and of each link."""
-    interactions = network.interactions.as_pairs()
+    interactions = network.interactions.as_arcs()
     links: list[_Fields] = [{} for _ in range(len(interactions))]
     for name, values in link_values(interactions).items():
         for link, value in zip(links, values.tolist(), strict=True):

@@ -1,6 +1,6 @@
 """One line on what a method leaves aside, and on the option that would use it."""
 
-from netsieve.io.assembly import MIXED_DIRECTION, Origin
+from netsieve.io.assembly import Origin
 from netsieve.network import Network
 
 
@@ -31,8 +31,6 @@ def ignored_line(
             ignored.append("weights" + " (--use-weights uses them)" * offered)
     if isinstance(network.origin, Origin):
         ignored += network.origin.left_out
-        if use_direction and MIXED_DIRECTION in network.origin.notes:
-            ignored.append("the way back of the links that the file gives no direction")
     sentences = [f"Ignored: {'; '.join(ignored)}."] if ignored else []
     if network.is_projection:
         sentences.append(

@@ -34,7 +34,8 @@ def write_graphml(network: Network, stream: Any, attributes: NodeAttributes | No
             lines.append(f'<key id="{key}" for="{owner}" {names}/>')
     _write(stream, *lines, f'<graph edgedefault="{_direction(links)}">')
     write_lines(stream, '<node id="', ids, '">', *_values(value, "node", nodes), "</node>")
-    write_lines(stream, "<edge", *_ends(ids, links), ">", *_values(value, "edge", edges), "</edge>")
+    outer = _ends(ids, links, ' directed="false"')
+    write_lines(stream, "<edge", *outer, ">", *_values(value, "edge", edges), "</edge>")
     _write(stream, "</graph>", "</graphml>")
 
 
@@ -59,8 +60,8 @@ def write_gexf(network: Network, stream: Any, attributes: NodeAttributes | None 
     _write(stream, *lines, "<nodes>")
     write_lines(stream, '<node id="', ids, '" label="', ids, '">', *inner["node"], "</node>")
     _write(stream, "</nodes>", "<edges>")
-    outer = [np.arange(len(links)), '"', *_ends(ids, links), *_values(' {}="{}"', "edge", weight)]
-    write_lines(stream, '<edge id="', *outer, ">", *inner["edge"], "</edge>")
+    outer = [*_ends(ids, links, ' type="undirected"'), *_values(' {}="{}"', "edge", weight), ">"]
+    write_lines(stream, '<edge id="', np.arange(len(links)), '"', *outer, *inner["edge"], "</edge>")
     _write(stream, "</edges>", "</graph>", "</gexf>")
 
 
@@ -120,5 +121,7 @@ def _values(template: str, owner: str, columns: Mapping[str, NDArray[Any]]) -> l
     return pieces
 
 
-def _ends(ids: NDArray[Any], links: Interactions) -> list[Any]:
-    return [' source="', ids[links.ends[::2]], '" target="', ids[links.ends[1::2]], '"']
+def _ends(ids: NDArray[Any], links: Interactions, undirected: str) -> list[Any]:
+    """The pieces that give each link's ends, and mark the `undirected` ones among arcs."""
+    mixed = "" if links.undirected_rows is None else np.where(links.undirected_rows, undirected, "")
+    return [' source="', ids[links.ends[::2]], '" target="', ids[links.ends[1::2]], '"', mixed]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bz2
 import gzip
+import io
 import lzma
 import os
 import re
@@ -23,6 +24,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from netsieve.errors import InputError
+from netsieve.io.columns import polars_is_safe
 
 if TYPE_CHECKING:
     import polars as pl
@@ -206,15 +208,20 @@ def write_lines(stream: Any, *pieces: Any) -> None:
     """
     columns = [piece for piece in pieces if not isinstance(piece, str)]
     line = "".join(p.replace("%", "%%") if isinstance(p, str) else "%s" for p in pieces) + "\n"
-    separator = line[2]
-    plain = line == separator.join(["%s"] * len(columns)) + "\n" and len(columns[0]) > _SLICE
-    integers = plain and all(c.dtype.kind == "i" and c.min() >= 0 for c in columns)
     for start in range(0, len(columns[0]), _SLICE):
-        parts = [column[start : start + _SLICE] for column in columns]
-        if integers:
-            from netsieve.io.kernels import spell_integers
+        cells = np.column_stack([c[start : start + _SLICE].astype(object) for c in columns])
+        stream.write((line * len(cells) % tuple(cells.ravel().tolist())).encode())
 
-            stream.write(spell_integers(np.column_stack(parts), separator))
-        else:
-            cells = np.column_stack([part.astype(object) for part in parts])
-            stream.write((line * len(cells) % tuple(cells.ravel().tolist())).encode())
+
+def write_rows(stream: Any, cells: Iterable[Any], separator: str) -> None:
+    """As `write_lines`, with a separator between the cells. polars spells long lists of numbers."""
+    cells = list(cells)
+    integers = all(not isinstance(cell, str) and cell.dtype.kind == "i" for cell in cells)
+    if not (integers and len(cells[0]) > _SLICE and polars_is_safe()):
+        write_lines(stream, *[piece for cell in cells for piece in (separator, cell)][1:])
+        return
+    import polars as pl
+
+    for part in pl.DataFrame(cells, orient="col").iter_slices(16 * _SLICE):
+        part.write_csv(text := io.BytesIO(), include_header=False, separator=separator)
+        stream.write(text.getbuffer())

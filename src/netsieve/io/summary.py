@@ -99,6 +99,9 @@ def summarize(network: NetworkLike) -> Summary:
         arcs = _distinct(interactions.link_keys(directed=True)) - looped
         repeats = len(interactions) - looped - (arcs if network.directed else network.n_links)
         both_ways = arcs - network.n_links
+    if interactions.undirected_rows is not None:
+        count = interactions.undirected_rows.sum()
+        notes.append(f"Links without direction ({count:,} in all) count both ways.")
     if origin.two_way:
         notes.append("Every link is listed once in each direction, and is held once.")
     elif both_ways and not network.directed:

@@ -36,6 +36,8 @@ class Interactions:
     weights_declared
         False where `weights` is a column that nothing names. It might hold times or classes, so
         a value of 0 or less then removes no link.
+    undirected_rows
+        Where `directed` interactions are mixed with others, True for those without direction.
 
     Examples
     --------
@@ -51,6 +53,7 @@ class Interactions:
     weights: Floats | None = None
     times: NDArray[Any] | None = None
     weights_declared: bool = True
+    undirected_rows: Flags | None = None
 
     def __len__(self) -> int:
         return len(self.ends) // 2 if self.offsets is None else len(self.offsets) - 1
@@ -85,10 +88,21 @@ class Interactions:
         )
         return replace(self, ends=ends, offsets=None, weights=weights, times=times)
 
+    def as_arcs(self) -> Interactions:
+        """As `as_pairs`, with each of the `undirected_rows` once in each direction."""
+        if self.undirected_rows is None:
+            return self.as_pairs()
+        sources, targets = self.pairs().T
+        rows = np.repeat(np.arange(len(self)), 1 + (self.undirected_rows & (sources != targets)))
+        arcs, copies = self.select(rows), np.flatnonzero(np.diff(rows) == 0) + 1
+        arcs.pairs()[copies] = arcs.pairs()[copies, ::-1]
+        return replace(arcs, undirected_rows=None)
+
     def select(self, rows: Counts | Flags) -> Interactions:
         """The interactions that `rows` flags or numbers, in that order, with all their values."""
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
-        weights, times = (None if v is None else v[rows] for v in (self.weights, self.times))
+        held = {name: getattr(self, name) for name in ("weights", "times", "undirected_rows")}
+        values = {name: column[rows] for name, column in held.items() if column is not None}
         if self.offsets is None:
             ends, offsets = self.pairs().take(rows, axis=0).ravel(), None
         else:
@@ -96,7 +110,7 @@ class Interactions:
             offsets = np.append(0, np.cumsum(sizes))
             shifts = np.repeat(self.offsets[rows] - offsets[:-1], sizes)
             ends = self.ends[shifts + np.arange(offsets[-1])]
-        return replace(self, ends=ends, offsets=offsets, weights=weights, times=times)
+        return replace(self, ends=ends, offsets=offsets, **values)
 
     def positive(self) -> Interactions:
         """The interactions that support a link: all but those of a declared weight of 0 or less."""

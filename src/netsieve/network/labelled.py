@@ -102,7 +102,7 @@ class Network:
 
         Weights are 1 unless used. Repeats then add up, and count 1 each if they have no weights.
         Every weight is positive: `use_weights` declares an unnamed column to be the weights, so
-        its zeros are then no links.
+        its zeros are then no links. Among directed links, one without direction is two arcs.
         """
         if not (use_direction or use_weights):
             return Arcs(*self.graph, np.ones(len(self.graph.indices)))
@@ -120,7 +120,7 @@ class Network:
         if use_weights:
             self._require_usable_weights()
             recorded = replace(recorded, weights_declared=True)
-        links = recorded.positive().as_pairs()
+        links = recorded.positive().as_arcs() if use_direction else recorded.positive().as_pairs()
         pairs, weights = links.pairs(), links.weights
         if weights is None or not use_weights:
             weights = np.ones(len(pairs))

@@ -5,10 +5,11 @@ from __future__ import annotations
 import html
 import re
 from contextlib import suppress
+from typing import Any
 
 from netsieve.errors import InputError
 from netsieve.io.assembly import Found
-from netsieve.io.graphs.declared import Declarations, typed_value
+from netsieve.io.graphs.declared import Declarations, Edges, typed_value
 from netsieve.io.options import Options
 from netsieve.io.source import Source
 from netsieve.io.tables.headers import is_number
@@ -32,8 +33,8 @@ def read_gml(source: Source, options: Options) -> Found:
     # Whatever goes wrong the fast way is met again the plain way, which knows the line.
     with suppress(InputError):
         if graph := _with_plain_edges(source, text):
-            return graph.found(_NAMING)
-    return _parse(source, text).found(_NAMING)
+            return graph.found(source, _NAMING)
+    return _parse(source, text).found(source, _NAMING)
 
 
 def _with_plain_edges(source: Source, text: str) -> Declarations | None:
@@ -42,17 +43,15 @@ def _with_plain_edges(source: Source, text: str) -> Declarations | None:
         return None
     parts = _PLAIN_EDGE.split(text)
     graph = _parse(source, " ".join(filter(None, parts[::4])))
-    if graph.lines:
-        return None
-    weights = [weight or "1" for weight in parts[3::4]] if any(parts[3::4]) else []
-    graph.add_plain_links(parts[1::4], parts[2::4], weights)
-    return graph
+    undirected = [not graph.directed] * (len(parts) // 4)
+    edges = Edges(parts[1::4], parts[2::4], undirected, parts[3::4])
+    return None if graph.edges.sources else graph._replace(edges=edges, line_of=lambda *_: None)
 
 
 def _parse(source: Source, text: str) -> Declarations:
-    graph = Declarations(source)
+    items: dict[str, list[tuple[int, dict[str, str]]]] = {"graph": [], "node": [], "edge": []}
     open_lists: list[tuple[str, int, dict[str, str]]] = [("", 1, {})]
-    graphs, line, counted = 0, 1, 0
+    line, counted = 1, 0
     for token in _TOKEN.finditer(text):
         key, value, closing, stray = token.groups()
         if value and value != "[":
@@ -62,45 +61,45 @@ def _parse(source: Source, text: str) -> Declarations:
         counted = token.end()
         if value:
             open_lists.append((key.lower(), line, {}))
-            graphs += len(open_lists) == 2 and key.lower() == "graph"
-            if graphs > 1:
-                raise source.error(line, "a second graph starts; save one graph to a file")
         elif stray or (closing and len(open_lists) == 1):
             raise source.error(line, f"expected a key and its value, not {stray or closing!r}")
         elif closing:
             kind, start, fields = open_lists.pop()
-            if len(open_lists) == 2 and open_lists[1][0] == "graph":
-                _declare(graph, kind, start, fields)
-            elif len(open_lists) == 1 and kind == "graph":
-                stated = "directed" in fields or not graph.directions
-                graph.directions |= {_is_directed(fields)} if stated else set()
+            inside = len(open_lists) == 2 and open_lists[1][0] == "graph"
+            if kind in items and (len(open_lists) == 1 if kind == "graph" else inside):
+                items[kind].append((start, fields))
     if len(open_lists) > 1:
         kind, start, _ = open_lists[-1]
         raise source.error(start, f"the list {kind[:40]!r} is not closed; is the file cut short?")
-    if not graphs:
-        raise source.error(None, "there is no GML graph in it")
-    return graph
+    graphs, nodes, edges = ([fields for _, fields in listed] for listed in items.values())
+    if len(graphs) != 1:
+        raise source.error(None, f"it holds {len(graphs)} GML graphs; save one graph to a file")
+    directed = _is_directed(graphs[0], False)
+    return Declarations(
+        [_text(node, "id") for node in nodes],
+        [{key: _value(node, key) for key in node if key != "id"} for node in nodes],
+        Edges(
+            [_text(edge, "source") for edge in edges],
+            [_text(edge, "target") for edge in edges],
+            [not _is_directed(edge, directed) for edge in edges],  # Gephi says it of each edge.
+            [_text(edge, "value" if _has_only_value(edge) else "weight") for edge in edges],
+            [_text(edge, "time") for edge in edges],
+        ),
+        directed,
+        lambda kind, index: items[kind][index][0],
+    )
 
 
-def _declare(graph: Declarations, kind: str, line: int, fields: dict[str, str]) -> None:
-    if kind == "node":
-        node = graph.add_node(line, _text(fields, "id"))
-        for key, value in fields.items():
-            if key != "id":
-                is_text = value[0] == '"' or key in _NAMING
-                graph.attributes[key][node] = _text(fields, key) if is_text else typed_value(value)
-    elif kind == "edge":
-        weight = _text(fields, "weight")
-        if weight is None and is_number(fields.get("value", "")):
-            weight = fields["value"]
-        ends = _text(fields, "source"), _text(fields, "target")
-        graph.add_link(line, *ends, weight, _text(fields, "time"))
-        if "directed" in fields:  # Gephi says it of each edge.
-            graph.directions.add(_is_directed(fields))
+def _has_only_value(edge: dict[str, str]) -> bool:
+    return "weight" not in edge and is_number(edge.get("value", ""))
 
 
-def _is_directed(fields: dict[str, str]) -> bool:
-    return _text(fields, "directed") in ("1", "true")
+def _is_directed(fields: dict[str, str], default: bool) -> bool:
+    return _text(fields, "directed") in ("1", "true") if "directed" in fields else default
+
+
+def _value(node: dict[str, str], key: str) -> Any:
+    return _text(node, key) if node[key][0] == '"' or key in _NAMING else typed_value(node[key])
 
 
 def _text(fields: dict[str, str], key: str) -> str | None:

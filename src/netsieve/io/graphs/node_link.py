@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from netsieve.io.assembly import Found
-from netsieve.io.graphs.declared import Declarations
+from netsieve.io.graphs.declared import Declarations, Edges
 from netsieve.io.options import Options
 from netsieve.io.source import Source
 from netsieve.network import label_array
@@ -27,42 +27,58 @@ def read_node_link(source: Source, options: Options) -> Found:
 
 
 def _graph(source: Source, document: Any) -> Found:
-    if "nodes" not in document:
-        document = document.get("elements") or document.get("graph") or document
+    document = _unwrapped(source, document)
     links = list(map(_fields, document["links" if "links" in document else "edges"]))
     nodes = document.get("nodes", [])
     if isinstance(nodes, dict):
         nodes = [{**node, "id": key} for key, node in nodes.items()]
-    nodes = [_fields(node) if isinstance(node, dict) else {"id": node} for node in nodes]
     ends = [[_hashable(link.get(key, link.get(other))) for link in links] for key, other in _ENDS]
-    key = next((key for key in ("id", "key", "name") if all(key in node for node in nodes)), None)
-    ids = [_hashable(node.pop(key)) for node in nodes] if key else list(range(len(nodes)))
     linked = dict.fromkeys(ends[0] + ends[1])
-    naming = []
-    if not nodes:
-        ids, nodes = list(linked), [{}] * len(linked)
-    elif not linked.keys() <= set(ids) and all(type(end) is int for end in linked):
-        # D3 and early networkx give the ends as places in the list of nodes.
-        if not any(type(node) is int for node in ids):
-            nodes = [{**node, key: name} for node, name in zip(nodes, ids, strict=True)]
-            ids, naming = list(range(len(nodes))), [str(key)]
-    elif all("SUID" in node for node in nodes):  # Cytoscape's ids are its own.
-        naming = ["name"]
+    nodes = [_fields(n) if isinstance(n, dict) else {"id": n} for n in nodes or linked]
+    key = next((key for key in ("id", "key", "name") if all(key in node for node in nodes)), None)
+    if not key or _are_places(list(linked), [node[key] for node in nodes], key):
+        ids, naming = list(range(len(nodes))), [key] if key else []
+    else:
+        ids = [_hashable(node.pop(key)) for node in nodes]
+        naming = ["name"] * all("SUID" in node for node in nodes)  # Cytoscape's ids are its own.
 
-    graph = Declarations(source)
-    directed = document.get("directed", document.get("options", {}).get("type") == "directed")
-    graph.directions = {link.get("directed", directed) is True for link in links or [{}]}
-    for node, fields in zip(ids, nodes, strict=True):
-        number = graph.add_node(0, node)
-        for name, value in fields.items():
-            graph.attributes[name][number] = value
-    for link, *pair in zip(links, *ends, strict=True):
-        value = link.get("value") if type(link.get("value")) in (int, float) else None
-        graph.add_link(0, pair[0], pair[1], link.get("weight", value), link.get("time"))
-    found = graph.found(naming)
+    directed = document.get("directed") is True
+    undirected = [link.get("undirected") or not link.get("directed", directed) for link in links]
+    values = [
+        link.get("value") if type(link.get("value")) in (int, float) else None for link in links
+    ]
+    weights = [link.get("weight", value) for link, value in zip(links, values, strict=True)]
+    edges = Edges(ends[0], ends[1], undirected, weights, [link.get("time") for link in links])
+    found = Declarations(ids, nodes, edges, directed).found(source, naming)
     if not naming:
         found.labels = label_array(ids)  # JSON has types, so "7" stays text.
     return found
+
+
+def _are_places(ends: list[Any], ids: list[Any], key: str) -> bool:
+    """Whether ends are places in the list of nodes, as in D3, and cannot be meant as their ids."""
+    numbered = bool(ends) and all(type(end) is int for end in ends)
+    if not numbered or any(isinstance(node, int | float) for node in ids):
+        return False
+    return key == "name" or not set(map(str, ends)) <= set(map(str, ids))
+
+
+def _unwrapped(source: Source, document: Any) -> dict[str, Any]:
+    """The object with the nodes and the links, and with the direction that its dialect implies."""
+    if isinstance(document, dict):
+        document = document.get("elements", document)
+    if isinstance(document, list):  # Cytoscape.js may list nodes and links together.
+        edges = [item for item in document if "source" in _fields(item)]
+        return {
+            "nodes": [i for i in document if "source" not in _fields(i)],
+            "edges": edges or None,
+        }
+    if "nodes" not in document and ("graph" in document or "graphs" in document):
+        graphs = document["graphs"] if "graphs" in document else [document["graph"]]
+        if len(graphs) != 1:
+            raise source.error(None, f"it holds {len(graphs)} graphs; save one graph to a file")
+        return {"directed": True} | graphs[0]  # The JSON Graph Format's default.
+    return {"directed": document.get("options", {}).get("type") in ("directed", "mixed")} | document
 
 
 _ENDS = (("source", "from"), ("target", "to"))

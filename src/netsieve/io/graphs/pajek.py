@@ -16,22 +16,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netsieve.errors import InputError
-from netsieve.io.assembly import (
-    MIXED_DIRECTION,
-    MODE,
-    Found,
-    link_marks,
-    node_values,
-    read_marks,
-    spell_marks,
-)
+from netsieve.io.assembly import MODE, Found, link_marks, node_values, read_marks, spell_marks
 from netsieve.io.columns import are_integers
 from netsieve.io.graphs.declared import choose_labels, parse_weight, typed_value
 from netsieve.io.integers import scan_integers
 from netsieve.io.labels import spell_labels, typed_labels, unescape
 from netsieve.io.node_comments import commented_attributes, node_comments
 from netsieve.io.options import Options
-from netsieve.io.outputs import write_lines
+from netsieve.io.outputs import write_rows
 from netsieve.io.source import Source
 from netsieve.network import Interactions, Network, attribute_array
 
@@ -99,7 +91,7 @@ def read_pajek(source: Source, options: Options) -> Found:
     filled = [section for section, part in zip(link_sections, parts, strict=True) if len(part)]
     kinds = {section.kind.removesuffix("list") for section in filled or link_sections[-1:]}
     marks |= {"directed"} if "arcs" in kinds else set()
-    notes += [MIXED_DIRECTION] * ("edges" in kinds and len(kinds) > 1)
+    edges = np.array([section.kind.startswith("edges") for section in link_sections], bool)
     weights = links[:, 2].copy() if (links[:, 2] != 1).any() or "weights" in marks else None
     ends = links[:, :2].astype(np.int32).ravel()
     attributes = _attributes(others, n_nodes)
@@ -109,6 +101,7 @@ def read_pajek(source: Source, options: Options) -> Found:
         comments = source.data[: source.data.find(b"\n*")].decode().splitlines()
         attributes |= commented_attributes(source, comments, range(1, n_nodes + 1))
     interactions = Interactions(ends, None, "matrix" in kinds and not first_mode, weights)
+    interactions = replace(interactions, undirected_rows=edges.repeat(list(map(len, parts))))
     return Found(labels, interactions, marks, attributes, notes=notes)
 
 
@@ -232,14 +225,19 @@ def write_pajek(network: Network, stream: Any) -> None:
     texts, marks = spell_labels(network.labels, reserved='"|&(?=#)')
     attributes, numbers = node_values(network), range(1, network.n_nodes + 1)
     marks |= link_marks(links) | ({"attributes"} if attributes else set())
-    cells = [links.ends[::2] + 1, " ", links.ends[1::2] + 1]
+    cells = [links.ends[::2] + 1, links.ends[1::2] + 1]
     if links.weights is not None:
         if not np.isfinite(links.weights).all():
             raise InputError("Pajek cannot hold an infinite weight; write .graphml, .gexf or .csv")
-        cells += [" ", links.weights]
+        cells.append(links.weights)
         marks |= {"weights"} if (links.weights == 1).all() else set()
     lines = [f"% {spell_marks(marks)}"] * bool(marks)
     lines += node_comments("%", numbers, attributes) if attributes else []
     lines += [f"*Vertices {network.n_nodes}", *map('{} "{}"'.format, numbers, texts)]
-    stream.write("\n".join([*lines, "*Arcs" if network.directed else "*Edges", ""]).encode())
-    write_lines(stream, *cells)
+    stream.write("\n".join([*lines, ""]).encode())
+    sections: dict[bytes, Any] = {b"*Arcs\n" if network.directed else b"*Edges\n": slice(None)}
+    if links.undirected_rows is not None:
+        sections = {b"*Arcs\n": ~links.undirected_rows, b"*Edges\n": links.undirected_rows}
+    for heading, rows in sections.items():
+        stream.write(heading)
+        write_rows(stream, [column[rows] for column in cells], " ")

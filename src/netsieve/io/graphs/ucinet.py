@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -45,6 +46,14 @@ class _Side:
             raise self.source.error(line, f"{label[:40]!r} is past the {self.size} labels declared")
         return number
 
+    def declare(self, text: str) -> None:
+        """Take a list of labels. Some programs write one a line, with spaces and no quotes."""
+        lines = [line.strip() for line in text.split("\n") if line.strip()]
+        words = _words(text)
+        listed = lines if len(words) > self.size == len(lines) else words
+        if [self.named(None, label) for label in listed] != list(range(len(listed))):
+            raise self.source.error(None, "two of its labels are the same")
+
     def number(self, line: int, word: str) -> int:
         if self.embedded or (self.labels and not word.isdecimal()):
             return self.named(line, word)
@@ -78,15 +87,13 @@ def read_ucinet(source: Source, options: Options) -> Found:
     sides = {"row": _Side(source, height), "col": _Side(source, width)}
     for command, after in zip(commands, [*commands[1:], None], strict=True):
         if "labels" in command[0].lower():
-            listed = _words(top[command.end() : after.start() if after else len(top)])
+            listed = top[command.end() : after.start() if after else len(top)]
             for name, side in sides.items():
                 if (command[5] or name).lower() == name:
                     side.embedded |= bool(command[6])
-                    if [side.named(None, label) for label in listed] != list(range(len(listed))):
-                        raise source.error(None, "two of its labels are the same")
+                    side.declare(listed)
     rows, columns = sides.values()
-    apart = bool(rows.labels and columns.labels) and rows.labels.keys() != columns.labels.keys()
-    two_modes = form.endswith("2") or height != width or apart or bool(options.two_mode)
+    two_modes = form.endswith("2") or bool(options.two_mode) or _are_apart(rows, columns, sizes)
     if "list" in form and not two_modes:
         columns = rows
     lines = enumerate(map(_words, data[0].split("\n")), top.count("\n") + 1)
@@ -96,17 +103,27 @@ def read_ucinet(source: Source, options: Options) -> Found:
         words = [(line, word) for line, row in lines for word in row]
         hollow = any((command[4] or "").lower() == "absent" for command in commands)
         entries = _cells(source, form, words, rows, columns, hollow, sizes.get("nm", 1))
-        two_modes |= (
-            bool(rows.labels and columns.labels) and rows.labels.keys() != columns.labels.keys()
-        )
+        two_modes = bool(options.two_mode) or _are_apart(rows, columns, sizes)
     table = np.array(entries, np.float64).reshape(-1, 3)
     if not two_modes and rows.labels and columns.labels:  # They may be in another order.
         place = {number: rows.labels[key][0] for key, (number, _) in columns.labels.items()}
         table[:, 1] = [place.get(number, number) for number in table[:, 1]]
+    # Several symmetric matrices list a link more than once each way, and are undirected too.
+    cells = Counter(map(tuple, table.tolist())) if sizes.get("nm", 1) > 1 else None
+    symmetric = cells and cells == {(j, i, value): n for (i, j, value), n in cells.items()}
+    if halved := bool(symmetric) and not (two_modes or options.directed):
+        table = table[table[:, 0] <= table[:, 1]]
     down = (rows if two_modes or rows.labels else columns).all_labels()
-    across = columns.all_labels() if two_modes else None
-    found = matrix_links(down, (table[:, 0], table[:, 1], table[:, 2]), across)
-    return replace(found, marks={"undirected"}) if form.endswith("half") else found
+    found = matrix_links(down, tuple(table.T), columns.all_labels() if two_modes else None)
+    found.notes += [f"The links of all its {sizes['nm']} matrices are held."] if cells else []
+    return replace(found, marks={"undirected"}) if halved or form.endswith("half") else found
+
+
+def _are_apart(rows: _Side, columns: _Side, sizes: dict[str, int]) -> bool:
+    """Whether rows and columns are two kinds of node: by their labels, or else by NR and NC."""
+    if rows.labels and columns.labels and rows.size == columns.size:
+        return rows.labels.keys() != columns.labels.keys()
+    return "n" not in sizes or rows.size != columns.size
 
 
 def _words(text: str) -> list[str]:

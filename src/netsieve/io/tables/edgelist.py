@@ -63,8 +63,11 @@ def casts_found(
 
 def read_adjacency_list(source: Source, options: Options) -> Found:
     """A node and then its neighbours on each line, as networkx writes it, or with a colon."""
-    if re.search(rb"[ \t]\{[}']", source.data[:8192]):
-        raise source.error(None, "multi-line adjacency lists are not read; save it as an edge list")
+    if re.search(rb"(?m)^[^#\n]*[ \t]\{[}']|^\([^ )]*, ", source.data[:8192]):
+        cause = "adjacency lists with link data or with tuples as nodes are not read"
+        raise source.error(None, f"{cause}; save it as GraphML")
+    if re.match(rb"#.*\n# GMT ", source.data) and options.comments is None:
+        options = replace(options, comments="#")  # networkx starts with its command line.
     if re.search(rb"(?m)^[^\s#%:]+ ?:\s", source.data[:8192]):
         data = re.sub(rb"(?m)^([^\s#%:]+) ?:(?=\s|\Z)", rb"\1", source.data)
         source = replace(source, data=data.replace(b",", b" "))

@@ -13,7 +13,7 @@ _DATE = re.compile(
 _THING = (
     "(?:node|vertex|id|name|label|user|person|author|actor|character|gene|protein|interactor"
     "|page|paper|city|country|airport|station|item|entity|account|member|player|team|word"
-    "|address)"
+    "|address|participant)"
 )
 # Pairs of names that mean the two ends of a link, the surest first.
 _ENDS = [

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from netsieve.io.assembly import MIXED_DIRECTION, Found, read_marks
+from netsieve.io.assembly import Found, read_marks
 from netsieve.io.columns import Column, RawTable, as_text, cell_column, cells_equal, holds_numbers
 from netsieve.io.labels import (
     are_texts,
@@ -48,7 +49,6 @@ def table_links(
         kinds = table.columns[roles["type"]]
         stated = [kind for kind in ("directed", "undirected") if cells_equal(kinds, kind).any()]
         marks |= set(stated[:1])
-        notes += [MIXED_DIRECTION] * (len(stated) > 1)
         no_source, no_target = (cells_equal(table.columns[index], "") for index in ends)
         is_node = cells_equal(kinds, "node") & no_target & ~no_source
         ours |= bool(stated and kinds[len(table) - 1])
@@ -75,6 +75,9 @@ def table_links(
     if times is not None and times.dtype == object:
         notes.append("The times are neither numbers nor year-first dates, and are kept as text.")
     links = Interactions(pairs, weights=weights, times=times, weights_declared=declared)
+    if "type" in roles:
+        undirected = cells_equal(table.columns[roles["type"]], "undirected")
+        links = replace(links, undirected_rows=undirected)
     if options.footer != 0 and not ours:
         strays.refuse_footer(table, labels, links, options.footer or 0)
 
