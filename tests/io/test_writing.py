@@ -129,6 +129,9 @@ def test_labels_that_would_collide_are_refused(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+GROUPS_HEADER = "group,kind,tau,W,node,in_S,in_T,firmness,evidence,p_value,parent\n"
+
+
 @pytest.fixture
 def grouped():
     """A triangle that is a community, joined to a star that is a hub and spokes."""
@@ -136,7 +139,7 @@ def grouped():
 
     def group(s, t, overlap, counts, n_nodes):
         fields = (np.int32(s), np.int32(t), overlap, 2.5, *counts, network.labels)
-        return ns.Group(*fields, ns.Pair(*fields), None, n_nodes, 0)
+        return ns.Group(*fields, ns.Pair(*fields), None, n_nodes, 0, in_remainder=True)
 
     return network, [group([0, 1, 2], [0, 1, 2], 3, (6, 1), 5), group([3], [2, 4], 0, (2, 0), 3)]
 
@@ -144,13 +147,11 @@ def grouped():
 def test_groups_as_a_tidy_table(grouped, tmp_path):
     ns.write_groups(grouped[1], tmp_path / "a.csv")
     rows = list(csv.reader((tmp_path / "a.csv").read_text().splitlines()))
-    assert rows[:2] == [
-        ["group", "kind", "tau", "W", "node", "in_S", "in_T"],
-        ["1", "community", "1.0", "2.5", "'=a", "true", "true"],
-    ]
-    assert rows[-1] == ["2", "hub and spokes", "0.0", "2.5", "e", "false", "true"]
+    assert ",".join(rows[0]) + "\n" == GROUPS_HEADER
+    assert rows[1][:7] == ["1", "community", "1.0", "2.5", "'=a", "true", "true"]
+    assert rows[-1][:7] == ["2", "hub and spokes", "0.0", "2.5", "e", "false", "true"]
     ns.write_groups([], tmp_path / "none.csv")
-    assert (tmp_path / "none.csv").read_text() == "group,kind,tau,W,node,in_S,in_T\n"
+    assert (tmp_path / "none.csv").read_text() == GROUPS_HEADER
 
 
 @pytest.mark.parametrize("kind", ["gexf", "graphml"])
@@ -182,4 +183,4 @@ def test_groups_without_their_network_replace_only_groups(saved, tmp_path):
         ns.write_groups([], file)
     assert file.read_text() == "from,to\na,b\n"
     ns.write_groups([], earlier := saved("group,kind,tau\n1,module,0\n", "groups.csv"))
-    assert earlier.read_text() == "group,kind,tau,W,node,in_S,in_T\n"
+    assert earlier.read_text() == GROUPS_HEADER
