@@ -14,7 +14,7 @@ from scipy.spatial.distance import cdist, pdist
 
 import netsieve as ns
 from netsieve.report.arrangement import Arrangement
-from netsieve.report.group_figures import MOST_CELLS, Blocks
+from netsieve.report.group_figures import MOST_CELLS, GroupMatrix
 from netsieve.report.layout import separated
 from netsieve.report.network_figures import MOST_MATRIX_CELLS, Matrix
 from tests.report.studies import cliques, corner, flow
@@ -207,7 +207,7 @@ def test_blocks_equal_the_averaged_adjacency_matrix(seed, n):
     matrix[tuple(graph.links().T)] = 1
     matrix += matrix.T
     s, t = (np.sort(rng.choice(n, rng.integers(1, n), replace=False)) for _ in "st")
-    blocks = Blocks.of(graph, ns.score_pair(network, s, t))
+    blocks = GroupMatrix.of(graph, ns.score_pair(network, s, t))
     assert list(map(set, blocks.parts)) == [{*s} - {*t}, {*s} & {*t}, {*t} - {*s}]
     cells = [
         [node for i, node in enumerate(part) if i * width // len(part) == cell]

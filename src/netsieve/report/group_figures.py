@@ -28,7 +28,7 @@ MOST_VECTOR_MARKS = 1_000
 VERDICT_COLOURS = {"real": canvas.GREEN, "fragile": canvas.ORANGE, "undecided": canvas.BLUE}
 
 
-class Blocks(NamedTuple):
+class GroupMatrix(NamedTuple):
     """A group's adjacency matrix, at most about `MOST_CELLS` cells wide whatever its size.
 
     `parts` holds the nodes of each of `PARTS`, those with most links in the group first, and
@@ -40,7 +40,7 @@ class Blocks(NamedTuple):
     density: Floats
 
     @classmethod
-    def of(cls, graph: Graph, group: Pair) -> Blocks:
+    def of(cls, graph: Graph, group: Pair) -> GroupMatrix:
         """Order the group's nodes, and count their links cell by cell."""
         nodes = np.union1d(group.s_nodes, group.t_nodes)
         inner = graph.induced(nodes)
@@ -98,7 +98,7 @@ def group_blocks(network: NetworkLike, group: Pair, *, ax: Axes | None = None) -
     """
     network = as_network(network)
     require_found_in(network, group)
-    blocks = Blocks.of(network.graph, group)
+    blocks = GroupMatrix.of(network.graph, group)
     ax = canvas.axis(ax)
     ax.imshow(blocks.pixels(), interpolation="none")
     present = np.flatnonzero(blocks.widths)

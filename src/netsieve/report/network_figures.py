@@ -144,9 +144,9 @@ def draw_nodes(arranged: Arrangement, ax: Axes, *, linked: bool = False) -> Axes
     present, sizes = np.unique_counts(homes[homes != NOWHERE])
     for home in present[np.argsort(-sizes, kind="stable")[:MOST_NUMBERED]]:
         box = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": arranged.colours[home], "lw": 0.8}
-        members = points[homes == home]
+        members, clear = points[homes == home], 0.06 + 2 * arranged.node_radii[homes == home].max()
         x, y = np.median(members[:, 0]), np.quantile(members[:, 1], 0.9)
-        ax.text(x, y + 0.07, str(home + 1), size=8, ha="center", va="center", bbox=box)
+        ax.text(x, y + clear, str(home + 1), size=8, ha="center", va="center", bbox=box)
     return ax
 
 

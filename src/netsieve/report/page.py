@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
-from importlib.metadata import version
 from typing import Any
 
+import netsieve
 from netsieve.errors import InputError
 from netsieve.groups import AssessedGroup, Comparison, Groups
 from netsieve.io import NetworkLike, atomic_path, input_path
@@ -126,7 +126,7 @@ def groups_page(arranged: Arrangement, attribute: Any = None) -> Page:
             structure_section(structure),
             directory_section(structure),
             method.method_section(
-                method.opening_sentence(structure, version("netsieve"), groups.seed),
+                method.opening_sentence(structure, netsieve.__version__, groups.seed),
                 *method.group_sentences(structure),
             ),
         ],

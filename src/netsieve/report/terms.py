@@ -40,6 +40,7 @@ SAMPLER_WORDS = {
 # The catalogue describes these by little more than their names.
 FULLER_DESCRIPTIONS = {
     "exs": "neighbours of the sample, favouring those that open up new nodes",
+    "snowball": "a node, then up to k of its neighbours, then of theirs, and so on",
     "bfs": "a node, then all its neighbours, then all of theirs, and so on",
     "dfs": "the nodes of a path that goes as deep as it can before it turns back",
     "ffs": "a node, then a random few of its neighbours, then of theirs, and so on",

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from netsieve.report.arrangement import NOWHERE, Arrangement
+from netsieve.report.canvas import GROUP_COLOURS
 from netsieve.report.embedding import Chart
 from netsieve.report.network_figures import (
     MOST_MAP_LINES,
@@ -105,7 +106,9 @@ def _map_chart(arranged: Arrangement) -> Chart:
 
 def _legend(arranged: Arrangement) -> list[str]:
     by_chance = any(group.verdict == "chance" for group in arranged.groups)
+    n_top = sum(group.parent is None for group in arranged.groups)
     return [
+        "Colours repeat." * (n_top > len(GROUP_COLOURS)),
         "The side that a module links to is paler." * bool(arranged.second_sides.any()),
         "A group that chance could give is hollow." * by_chance,
     ]

@@ -53,7 +53,7 @@ def sampling_answer(study: Study) -> Answer | None:
         return None
     effects = sorted(_effects(study, rows), key=lambda effect: -effect.size)
     first, *others = [effect for effect in effects if effect.size >= SLIGHT] or [_little(rows)]
-    text = sentences(first.text, *(f"{other.headline}." for other in others))
+    text = sentences(first.text, *(f"{other.headline}. {other.text}" for other in others))
     return Answer("What does sampling do to the groups?", first.headline, text, "sampling")
 
 

@@ -10,8 +10,8 @@ from netsieve.report.sections.properties import closest_overall
 from netsieve.report.sections.samplers import SAMPLER, named
 from netsieve.report.study_figures import size_curve
 from netsieve.report.tables import Cell, Column, Listing
-from netsieve.report.terms import sampler_picks, sampler_title
-from netsieve.report.wording import percent, sentences
+from netsieve.report.terms import sampler_picks, sampler_title, sampler_words
+from netsieve.report.wording import percent, sentence_case, sentences
 from netsieve.results import Row
 from netsieve.studies.curve import GOALS, LEVELS
 from netsieve.studies.result import Study
@@ -50,7 +50,7 @@ def size_answer(study: Study) -> Answer | None:
     rivals = [row for row in others if row["nodes"] <= AS_GOOD * best["nodes"]]
     text = sentences(
         f"That is {best['nodes']:,} nodes.",
-        picks and f"The sampler: {picks}.",
+        picks and f"“{sentence_case(sampler_words(best['sampler']))}” means {picks}.",
         f"About as good: {named(rivals)}." * bool(rivals),
         then,
     )
