@@ -245,12 +245,15 @@ def test_a_finder_with_its_own_randomness_resumes_and_never_mixes_baselines(tmp_
 
 def test_attributes_modes_direction_and_weights_come_back(tmp_path):
     ends = np.int32([(u, v) for u in range(20) for v in range(20, 40) if (u + v) % 3 == 0])
-    recorded = ns.Interactions(ends.ravel(), directed=True, weights=1.0 + ends[:, 0])
+    recorded = ns.Interactions(
+        ends.ravel(), directed=True, weights=1.0 + ends[:, 0], undirected_rows=ends[:, 0] < 5
+    )
     attributes = {"colour": ["é", None] * 20, "age": [0.5, np.nan] * 20, "odd": [False, True] * 20}
     network = ns.Network(range(40), recorded, attributes=attributes, modes=np.arange(40) >= 20)
     done = study(tmp_path, network, use_direction=True, use_weights=True, track="age", control=True)
     stored = ns.load_study(tmp_path)
     np.testing.assert_equal(stored.network.attributes, network.attributes)
+    assert stored.network.interactions.undirected_rows.tolist() == (ends[:, 0] < 5).tolist()
     assert stored.network.modes.tolist() == network.modes.tolist()
     assert (
         facts(stored)

@@ -31,6 +31,12 @@ class Reproduction(Result):
         The "rows" and "histograms" of Crane and Dempsey's two figures.
     by_search : mapping
         The studies under every protocol that the same folder holds.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> result = ns.reproduce("papers", networks="pgp", realizations=10, rng=1)  # doctest: +SKIP
+    >>> result.tables["groups"].where(sampler="rnd")  # doctest: +SKIP
     """
 
     protocol: str

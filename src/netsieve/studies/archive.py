@@ -37,6 +37,7 @@ def network_arrays(network: Network) -> Arrays:
         "attributes": {str(name): values.tolist() for name, values in network.attributes.items()},
     }
     arrays = {"ends": recorded.ends, "offsets": recorded.offsets, "weights": recorded.weights}
+    arrays |= {"undirected_rows": recorded.undirected_rows}
     arrays |= {"modes": network.modes, "crawled": network.crawled}
     if network.labels.dtype == object:
         about["labels"] = network.labels.tolist()
@@ -108,6 +109,7 @@ def read_network(path: Path) -> Network:
             arrays.get("offsets"),
             about["directed"],
             arrays.get("weights"),
+            undirected_rows=arrays.get("undirected_rows"),
             # In format 1 no weight removed a link.
             weights_declared=about.get("weights_declared", False),
         )
