@@ -165,7 +165,7 @@ def _groups_section(result: Reproduction) -> Section:
         parts += [
             Subheading("Figure 4. Each sampler against the others"),
             "A residual says how far one value lies from the others, in units of their spread. A "
-            f"bar that leaves its grey band is an outlier at the 10% level.",
+            "bar that leaves its grey band is an outlier at the 10% level.",
             Charts(list(_residuals(studies, "samplers", PAPER_SAMPLERS))),
             Subheading("Figure 5. The distribution of τ"),
             Charts([_histogram_chart(name, study) for name, study in studies.items()]),

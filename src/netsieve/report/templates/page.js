@@ -55,7 +55,7 @@ function growingTable(headers, items, cellsOf, atFirst) {
 }
 
 // Groups and nodes go by their places in the data. Row i of the table is group i + 1.
-class Directory {
+class GroupBrowser {
   constructor(data) {
     Object.assign(this, data);
     this.groupsOf = this.labels.map(() => []);
@@ -257,4 +257,4 @@ class Directory {
 document.documentElement.classList.add("live");
 offerCharts();
 hintAtScrolling();
-if (byId("data")) new Directory(JSON.parse(byId("data").textContent));
+if (byId("data")) new GroupBrowser(JSON.parse(byId("data").textContent));
