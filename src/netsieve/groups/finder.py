@@ -29,7 +29,7 @@ from netsieve.workers import Mapper
 # In a smaller group no part can have enough evidence.
 LEAST_SIZE_OF_PARENT = 10
 # Work is cut into tasks by the sums of degrees alone, so that the threads change no result.
-LEAST_VOLUME_TO_SHARE, MOST_VOLUME_OF_TASK = 20_000, 1_000_000
+LEAST_VOLUME_TO_SHARE, MOST_VOLUME_OF_TASK = 20_000, 5_000_000
 NO_PARENT = -1
 
 
@@ -168,6 +168,6 @@ def _shares(arena: Arena, pairs: Pairs, chosen: Counts) -> list[Counts]:
     volumes = offsets_of(pairs.summed(arena.degrees[pairs.nodes])[chosen].astype(np.int64))
     # Only the whole network is shared out when it is small; its shares then go their own ways.
     least = 2 if arena.n_parts == 1 and volumes[-1] >= LEAST_VOLUME_TO_SHARE else 1
-    count = max(least, math.ceil(volumes[-1] / MOST_VOLUME_OF_TASK))
+    count = least * max(math.ceil(volumes[-1] / (least * MOST_VOLUME_OF_TASK)), 1)
     task = (volumes[1:] + volumes[:-1]) * count // (2 * volumes[-1] + 1)
     return np.split(chosen, np.flatnonzero(np.diff(task)) + 1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from netsieve.compiled import Counts, Floats, Nodes, kernel
+from netsieve.compiled import Counts, Floats, Nodes, kernel, prefetch
 from netsieve.groups.proposing.levels import Amounts
 from netsieve.groups.proposing.score import BY_DEGREE, Tallies, fit_with, include
 
@@ -37,7 +37,7 @@ def move_nodes(
     n, fenced = len(nodes), len(fence) > 0
     links_to, heft_to = np.zeros(n), np.zeros(n)
     near, empty, queue = np.zeros(n + 1, np.int32), np.zeros(n, np.int32), np.zeros(n + 1, np.int32)
-    queued = np.zeros(n, np.int32)
+    queued = np.zeros(n, np.uint8)
     n_empty = 0
     for i in range(n):
         empty[n_empty] = i
@@ -56,6 +56,7 @@ def move_nodes(
         number = np.uint32(queue[head])
         head = head + 1 if head < n else 0
         queued[number] = 0
+        prefetch(indices, indptr[queue[min(head + 4, n)]])
         node, own = nodes[number], np.int64(block[number])
         if fenced and blocks[own].size > node.size:
             continue
@@ -65,6 +66,7 @@ def move_nodes(
             if fenced and fence[np.uint32(indices[i])] != fence[number]:
                 continue
             other = np.uint32(block[np.uint32(indices[i])])
+            prefetch(blocks, np.int64(other))
             near[np.uint64(n_near)] = other
             n_near += links_to[other] == 0
             links_to[other] += links[i]
