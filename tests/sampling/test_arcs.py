@@ -361,3 +361,11 @@ def test_the_order_of_rows_does_not_change_a_sample_of_interactions(casts):
         rows = ns.Interactions(ends[order].ravel(), offsets, weights=weights[order])
         kept.append(ns.sample(ns.Network(range(9), rows), "interactions", rng=1).interactions)
     assert sorted(kept[0].weights) == sorted(kept[1].weights)
+
+
+def test_a_link_without_direction_is_kept_when_picked_against_its_written_order(tmp_path):
+    (tmp_path / "mixed.net").write_text("*Vertices 3\n*Arcs\n1 2\n*Edges\n2 3\n")
+    network = ns.read(tmp_path / "mixed.net")
+    start = network.labels[2]
+    part = ns.sample(network, "bfs:keep=tree", size=2, start=start, use_direction=True, rng=1)
+    assert part.nodes[part.interactions.pairs()].tolist() == [[2, 1]]

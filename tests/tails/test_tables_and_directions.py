@@ -13,6 +13,7 @@ import pytest
 
 import netsieve as ns
 from netsieve import as_histogram
+from netsieve.tails.degrees import count_ends
 
 FILE = Path(__file__).with_name("degree_histogram.csv")
 TABLE = np.loadtxt(FILE, int, delimiter=",", skiprows=1)
@@ -88,6 +89,13 @@ def test_in_and_out_degrees():
         fit = ns.fit_tail(graph, direction=direction)
         assert (fit.gamma, fit.ignored) == (ns.fit_tail(view).gamma, ())
     assert ns.fit_tail(graph).ignored == ("direction",)
+
+
+def test_a_link_without_direction_among_arcs_counts_both_ways(tmp_path):
+    (tmp_path / "mixed.net").write_text("*Vertices 3\n*Arcs\n1 2\n*Edges\n2 3\n")
+    network = ns.read(tmp_path / "mixed.net")
+    ends = {side: count_ends(network, direction=side).tolist() for side in ("out", "in", None)}
+    assert ends == {"out": [1, 1, 1], "in": [0, 2, 1], None: [1, 2, 1]}
 
 
 def test_fit_shows_both_directions_and_says_what_it_ignored(cli, tmp_path):

@@ -133,7 +133,7 @@ class Sample(Network):
         inside = _among_sampled(replace(whole, ends=self._renumbered(whole.ends)))
         if self._picked.links is None:
             return inside
-        inside = inside.as_pairs()
+        inside = inside.as_arcs() if self.use_direction else inside.as_pairs()
         kept: Graph | Arcs = self.graph
         if self.use_direction:
             links = self._renumbered(self._picked.links)

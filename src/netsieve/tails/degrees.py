@@ -31,6 +31,8 @@ def degrees_of(
 def count_ends(network: Network, *, weighted: bool = False, direction: str | None = None) -> Counts:
     """Each node's ends, or those of one `direction`: repeats count, and a loop has two ends."""
     record = network.interactions if weighted else network.interactions.positive()
+    if direction is not None:
+        record = record.as_arcs()
     side = slice(None) if direction is None else slice(DIRECTIONS.index(direction), None, 2)
     if not weighted or record.weights is None:
         # np.bincount would first copy every end to 64 bits.
