@@ -23,7 +23,7 @@ class Step(IntEnum):
     FRONTIER = 7
 
 
-class Ground(NamedTuple):
+class Terrain(NamedTuple):
     """What steps read: the arrays of `Routes`, the simple graph, and two notebooks of their own."""
 
     indptr: Counts
@@ -45,18 +45,18 @@ def inlined(function: Function) -> Function:
 
 @inlined
 def leave(
-    ground: Ground, step: int, node: int, previous: int, alpha: float, rng: np.random.Generator
+    terrain: Terrain, step: int, node: int, previous: int, alpha: float, rng: np.random.Generator
 ) -> int:
     """The entry by which a walk leaves `node`, which must have one, or `NO_LINK` if it stays."""
     if step == Step.METROPOLIS:
-        return _metropolis(ground, node, alpha, rng)
+        return _metropolis(terrain, node, alpha, rng)
     if step == Step.NON_BACKTRACKING:
-        return _onward(ground, node, previous, rng)
+        return _onward(terrain, node, previous, rng)
     if step == Step.CIRCULATED:
-        return _next_in_lap(ground, node, rng)
+        return _next_in_lap(terrain, node, rng)
     if step == Step.COMMON_NEIGHBOUR:
-        return _away_from_triangles(ground, node, rng)
-    return _simple(ground, node, rng)
+        return _away_from_triangles(terrain, node, rng)
+    return _simple(terrain, node, rng)
 
 
 @inlined
@@ -75,23 +75,23 @@ def next_walker(strengths: Floats, walkers: Nodes, rng: np.random.Generator) -> 
 
 
 @inlined
-def _simple(ground: Ground, node: int, rng: np.random.Generator) -> int:
-    return any_entry(rng, ground.ladder, ground.indptr[node], ground.indptr[node + 1])
+def _simple(terrain: Terrain, node: int, rng: np.random.Generator) -> int:
+    return any_entry(rng, terrain.ladder, terrain.indptr[node], terrain.indptr[node + 1])
 
 
 @inlined
-def _metropolis(ground: Ground, node: int, alpha: float, rng: np.random.Generator) -> int:
-    entry = _simple(ground, node, rng)
-    ratio = ground.strengths[node] / ground.strengths[ground.indices[entry]]
+def _metropolis(terrain: Terrain, node: int, alpha: float, rng: np.random.Generator) -> int:
+    entry = _simple(terrain, node, rng)
+    ratio = terrain.strengths[node] / terrain.strengths[terrain.indices[entry]]
     refused = ratio < 1 and rng.random() >= (ratio if alpha == 1 else ratio**alpha)
     return NO_LINK if refused else entry
 
 
 @inlined
-def _onward(ground: Ground, node: int, previous: int, rng: np.random.Generator) -> int:
-    first, stop, ladder = ground.indptr[node], ground.indptr[node + 1], ground.ladder
-    back = _simple(ground, node, rng)
-    if ground.indices[back] != previous or stop - first == 1:
+def _onward(terrain: Terrain, node: int, previous: int, rng: np.random.Generator) -> int:
+    first, stop, ladder = terrain.indptr[node], terrain.indptr[node + 1], terrain.ladder
+    back = _simple(terrain, node, rng)
+    if terrain.indices[back] != previous or stop - first == 1:
         return back
     # The second draw leaves the way back out, since it may be far heavier than all others.
     if not len(ladder):
@@ -104,27 +104,27 @@ def _onward(ground: Ground, node: int, previous: int, rng: np.random.Generator) 
 
 
 @inlined
-def _next_in_lap(ground: Ground, node: int, rng: np.random.Generator) -> int:
+def _next_in_lap(terrain: Terrain, node: int, rng: np.random.Generator) -> int:
     # The notebooks count departures. A link is used once in each lap.
-    first, degree = ground.indptr[node], ground.indptr[node + 1] - ground.indptr[node]
+    first, degree = terrain.indptr[node], terrain.indptr[node + 1] - terrain.indptr[node]
     entry = first + below(rng, degree)
-    while ground.of_entry[entry] * degree > ground.of_node[node]:
+    while terrain.of_entry[entry] * degree > terrain.of_node[node]:
         entry = first + below(rng, degree)
-    ground.of_entry[entry] += 1
-    ground.of_node[node] += 1
+    terrain.of_entry[entry] += 1
+    terrain.of_node[node] += 1
     return entry
 
 
 @inlined
-def _away_from_triangles(ground: Ground, node: int, rng: np.random.Generator) -> int:
+def _away_from_triangles(terrain: Terrain, node: int, rng: np.random.Generator) -> int:
     # An entry's note is one more than its common neighbours, once they are counted.
-    indptr, indices = ground.simple_indptr, ground.simple_indices
+    indptr, indices = terrain.simple_indptr, terrain.simple_indices
     while True:
-        entry = _simple(ground, node, rng)
-        target = ground.indices[entry]
-        if not ground.of_entry[entry]:
-            shared = common_neighbours(indptr, indices, node, target, ground.of_node)
-            ground.of_entry[entry] = 1 + shared
+        entry = _simple(terrain, node, rng)
+        target = terrain.indices[entry]
+        if not terrain.of_entry[entry]:
+            shared = common_neighbours(indptr, indices, node, target, terrain.of_node)
+            terrain.of_entry[entry] = 1 + shared
         fewer = min(indptr[node + 1] - indptr[node], indptr[target + 1] - indptr[target])
-        if rng.random() * fewer >= ground.of_entry[entry] - 1:
+        if rng.random() * fewer >= terrain.of_entry[entry] - 1:
             return entry

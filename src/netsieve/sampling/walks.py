@@ -9,7 +9,7 @@ from netsieve.sampling.picked import Picked
 from netsieve.sampling.routes import Routes
 from netsieve.sampling.seeds import choose_seeds
 from netsieve.sampling.steps import below, pop_random
-from netsieve.sampling.walk_steps import NO_LINK, Ground, Step, inlined, leave, next_walker
+from netsieve.sampling.walk_steps import NO_LINK, Step, Terrain, inlined, leave, next_walker
 
 FREE_STEPS = 1_000_000
 
@@ -77,7 +77,7 @@ def walk(
         np.bincount(traps[traps >= 0]),
     )
     rules = Rules(step.value, p, alpha, patience)
-    visits, forced = _walk(_ground(routes, step), rules, trail, seeds, rng)
+    visits, forced = _walk(_terrain(routes, step), rules, trail, seeds, rng)
     links = None
     if keep == "picked":
         links = routes.pairs(np.flatnonzero(trail.crossed))
@@ -86,9 +86,9 @@ def walk(
     return Picked(trail.nodes, links, in_order=True, visits=visits, forced_moves=forced)
 
 
-def _ground(routes: Routes, step: Step) -> Ground:
+def _terrain(routes: Routes, step: Step) -> Terrain:
     takes_notes = step in (Step.CIRCULATED, Step.COMMON_NEIGHBOUR)
-    return Ground(
+    return Terrain(
         *routes.forward,
         routes.ladder,
         routes.strengths if step in (Step.METROPOLIS, Step.FRONTIER) else np.empty(0),
@@ -100,12 +100,12 @@ def _ground(routes: Routes, step: Step) -> Ground:
 
 @kernel
 def _walk(
-    ground: Ground, rules: Rules, trail: Trail, seeds: Counts, rng: np.random.Generator
+    terrain: Terrain, rules: Rules, trail: Trail, seeds: Counts, rng: np.random.Generator
 ) -> tuple[Nodes, int]:
     size, n_nodes = len(trail.nodes), len(trail.sampled)
     visits = np.empty(size, np.int32)
     walkers = np.empty(len(seeds), np.int32)
-    exits = np.empty(len(ground.indices) + 1, np.int32)
+    exits = np.empty(len(terrain.indices) + 1, np.int32)
     count, n_visits, n_exits, scanned, forced = 0, 0, 0, 0, 0
     piece, walker, credit = -1, 0, FREE_STEPS
     node, previous, home = -1, -1, -1
@@ -120,20 +120,20 @@ def _walk(
                 target = home = seeds[piece, 0]
             elif credit <= 0:
                 entry, target, n_exits = _way_out(
-                    ground, trail, scanned, count, exits, n_exits, rng
+                    terrain, trail, scanned, count, exits, n_exits, rng
                 )
                 home, scanned, forced = target, count, forced + 1
             else:
                 if rules.step == Step.FRONTIER and not _is_trapped(trail, node):
-                    chosen = next_walker(ground.strengths, walkers, rng)
+                    chosen = next_walker(terrain.strengths, walkers, rng)
                     walker = walker if chosen < 0 else chosen
                     node = walkers[walker]
-                dead_end = ground.indptr[node] == ground.indptr[node + 1]
+                dead_end = terrain.indptr[node] == terrain.indptr[node + 1]
                 if dead_end or _is_trapped(trail, node) or (rules.p > 0 and rng.random() < rules.p):
                     target = home if rules.step == Step.RESTART else below(rng, n_nodes)
                 else:
-                    entry = leave(ground, rules.step, node, previous, rules.alpha, rng)
-                    target = node if entry == NO_LINK else ground.indices[entry]
+                    entry = leave(terrain, rules.step, node, previous, rules.alpha, rng)
+                    target = node if entry == NO_LINK else terrain.indices[entry]
             is_new = _arrive(trail, count, entry, target)
             count += is_new
             credit += is_new * rules.patience - 1
@@ -164,7 +164,7 @@ def _arrive(trail: Trail, count: int, entry: int, node: int) -> bool:
 
 @subroutine
 def _way_out(
-    ground: Ground,
+    terrain: Terrain,
     trail: Trail,
     scanned: int,
     count: int,
@@ -175,12 +175,12 @@ def _way_out(
     """A uniform entry that leaves the sample, its target, and how many `exits` remain."""
     for member in range(scanned, count):
         node = trail.nodes[member]
-        for i in range(ground.indptr[node], ground.indptr[node + 1]):
+        for i in range(terrain.indptr[node], terrain.indptr[node + 1]):
             exits[n_exits] = i
-            n_exits += not trail.sampled[ground.indices[i]]
+            n_exits += not trail.sampled[terrain.indices[i]]
     while True:
         entry = pop_random(rng, exits, 0, n_exits) if n_exits else NO_LINK
-        target = ground.indices[entry] if n_exits else below(rng, len(trail.sampled))
+        target = terrain.indices[entry] if n_exits else below(rng, len(trail.sampled))
         n_exits -= n_exits > 0
         if not trail.sampled[target]:
             return entry, target, n_exits
