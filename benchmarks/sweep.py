@@ -1,9 +1,9 @@
 """Time every public function and command, with its peak memory and its fastest peer (Linux).
 
 A function runs in a process of its own, after a call on a tiny network. Its memory is what the
-call adds to that process at its peak. A call under a second is the best of two to five, unless it
-searches for groups. A command's time and memory are those of its whole process. Peers use their
-default number of threads, as netsieve does.
+call adds to that process at its peak. A call under 0.2 s is the best of two to five. A command's
+time and memory are those of its whole process. Peers use their default number of threads, as
+netsieve does.
 
 NETSIEVE_TEST_DATA names the folder of real networks. NETSIEVE_PEER_PYTHON names a Python that has
 littleballoffur (see benchmarks.sampling).
@@ -31,13 +31,15 @@ from typing import NamedTuple
 
 import netsieve as ns
 from benchmarks.sampling import against_peer
-from benchmarks.sweep_inputs import WARM_UP, Case
-from benchmarks.sweep_jobs import ALL, JOBS, OWN, call_of, without_a_job
+from benchmarks.sweep_calls import call_of
+from benchmarks.sweep_inputs import ALL, OWN, WARM_UP, Case
+from benchmarks.sweep_jobs import JOBS, without_a_job
 from benchmarks.timing import best_time, report, run_process
 
 PEER_INPUTS = ("yeast", "facebook", "enron", "1e6")
 SAMPLER_PEER_INPUTS = ("yeast", "facebook")
 PREPARATION_LIMIT = 300
+REPEATED_BELOW = 0.2
 LEAST_MEGABYTES = 2  # Below this, a peak is the allocator's noise.
 FORKS = multiprocessing.get_context("forkserver")
 
@@ -109,15 +111,12 @@ def preparer(number, peer):
 
 def time_function(number, peer, case, options):
     job, prepare = JOBS[number], preparer(number, peer)
-    # These keep the null's thresholds, so any earlier call with a null would do part of their work.
-    searches = job.target in ("extract_groups", "study", "reproduce")
-    warm_up = partial(call_of, job, null=None) if searches else prepare
     if peer:
         warnings.simplefilter("ignore")
         logging.disable()
     if job.inputs != OWN:
         with suppress(ns.InputError):
-            warm_up(Case(WARM_UP, case.folder.parent))()
+            prepare(Case(WARM_UP, case.folder.parent))()
     call = prepare(case)
     ctypes.CDLL(None).malloc_trim(0)  # Or the call would reuse freed memory unseen.
     Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
@@ -126,7 +125,7 @@ def time_function(number, peer, case, options):
     start = clock()
     result = call()
     seconds, peak = clock() - start, max(megabytes("VmHWM") - before, 0)
-    if seconds < 1 and not searches:
+    if seconds < REPEATED_BELOW and job.target != "reproduce":  # That one would resume.
         end_process_after(options.limit)
         seconds = min(seconds, best_time(call, repeats=4, budget=0.05))
     return Cost(seconds, peak, len(result) if isinstance(result, ns.Groups) else None)
@@ -171,16 +170,17 @@ def table(title, *columns):
 
 def print_costs(numbers, cases, options):
     """Measure each job on each of its inputs; return the outcomes by job and input."""
-    table(f"{'CPU' if options.cpu else 'Wall'} time and peak memory", "Job", *cases)
+    clock = "CPU" if options.cpu else "Wall"
+    table(f"{clock} time and peak memory", "Job", *cases, "Whole row")
     outcomes = {}
     for number in numbers:
-        listed = JOBS[number].inputs
+        listed, start = JOBS[number].inputs, time.perf_counter()
         for name, case in cases.items():
             if name in (ALL if options.anywhere and listed != OWN else listed):
                 outcomes[number, name] = measure(number, None, case, options)
         cells = [outcomes.get((number, name), "") for name in cases]
         if any(cells):
-            row(JOBS[number].name, *cells)
+            row(JOBS[number].name, *cells, f"{time.perf_counter() - start:.1f} s")
     return outcomes
 
 
@@ -230,7 +230,7 @@ def parse(arguments):
     add("jobs", nargs="*", default=["*"], help="names or patterns: read 'plot.*' 'netsieve fit'")
     add("--inputs", nargs="+", choices=ALL + OWN, metavar="NAME", help=", ".join(ALL + OWN))
     add("--anywhere", action="store_true", help="run each job beyond the inputs that it lists")
-    add("--limit", type=float, default=30, help="wall seconds for one measurement (default 30)")
+    add("--limit", type=float, default=60, help="wall seconds for one measurement (default 60)")
     add("--cpu", action="store_true", help="count CPU time, for a busy machine")
     add("--no-peers", action="store_true", help="time netsieve alone")
     options = parser.parse_args(arguments)
@@ -252,7 +252,7 @@ def main(arguments=None):
     start = time.perf_counter()
     FORKS.set_forkserver_preload(["benchmarks.sweep_preload"])
     if missing := in_child(without_a_job):
-        sys.exit(f"Every public function and command needs a job in sweep_jobs.py: {missing}")
+        sys.exit(f"These need a job in sweep_jobs.py: {missing}")
     with tempfile.TemporaryDirectory() as scratch:
         cases = {name: Case(name, scratch) for name in options.inputs or ALL + OWN}
         outcomes = print_costs(numbers, cases, options)

@@ -1,7 +1,9 @@
 """The networks of the sweep, and everything that a job may need made from one beforehand."""
 
+import json
 import pickle
 import tempfile
+from dataclasses import replace
 from functools import cached_property, partial, wraps
 from pathlib import Path
 
@@ -10,7 +12,8 @@ import numpy as np
 import netsieve as ns
 from benchmarks.timing import data_file
 
-QUICK_STUDY = {"realizations": 3, "max_groups": 5, "rng": 1}
+QUICK_STUDY = {"samplers": "rnd,bfs", "realizations": 3, "rng": 1}
+SURVEY_SIZE = 1000
 
 
 def real(name):
@@ -55,6 +58,13 @@ INPUTS = {
     "1e6": partial(generated, 10**6),
     "1e7": partial(generated, 10**7),
 }
+ALL = tuple(INPUTS)
+UP_TO_1E6 = ALL[:-1]
+SCALES = ("yeast", "enron", "1e6", "1e7")
+ODD = ("yeast", "enron", "path", "star", "islands")
+# One small and one large input, for jobs that cost more and more a link.
+WIDE, NARROW, SMALLEST = ("yeast", "1e6"), ("yeast", "enron"), ("yeast",)
+OWN = ("own",)  # For a job that takes no network, or brings its own.
 
 
 def kept(make):
@@ -96,25 +106,127 @@ class Case:
         _ = network.graph
         return network
 
+    def table(self, name, columns, **style):
+        import polars as pl
+
+        pl.DataFrame(columns).write_csv(self.folder / name, **style)
+        return self.folder / name
+
+    def bare_table(self, name, columns, separator=" "):
+        return self.table(name, columns, include_header=False, separator=separator)
+
+    @kept
+    def rich(self):
+        """The same links as arcs, with skewed whole weights, and nodes of eight classes."""
+        weights = np.ceil(np.random.default_rng(0).lognormal(size=self.size))
+        arcs = replace(self.network.interactions, directed=True, weights=weights)
+        labels = self.network.labels
+        network = ns.Network(labels, arcs, attributes={"class": labels % 8, "ill": labels % 2})
+        _ = network.graph
+        return network
+
+    @kept
+    def two_mode(self):
+        return ns.read(self.file, two_mode=True)
+
+    @kept
+    def drifting(self):
+        """The links in an order in which new nodes keep joining, each with a time."""
+        ends = self.links[np.argsort(self.links.max(axis=1), kind="stable")].ravel()
+        times = np.arange(self.size, dtype=float)
+        return ns.Network(self.network.labels, ns.Interactions(ends, times=times))
+
     @kept
     def file(self):
         """A bare edge list, which every peer reads too."""
-        import polars as pl
+        return self.bare_table("links.txt", self.links)
 
-        file = self.folder / "links.txt"
-        pl.DataFrame(self.links).write_csv(file, include_header=False, separator=" ")
+    @kept
+    def weighted_file(self):
+        return self.table("weighted.csv", self.weighted_links)
+
+    @kept
+    def export_file(self):
+        """The weighted links as a spreadsheet exports them, with a title and a total."""
+        file = self.table("export.csv", self.weighted_links, separator=";", decimal_comma=True)
+        file.write_text(f"Links\n{file.read_text()}Total;;1\n", encoding="cp1252")
         return file
 
     @kept
-    def degrees_file(self):
-        file = self.folder / "degrees.txt"
-        file.write_text("\n".join(map(str, self.network.degrees.tolist())))
+    def workbook(self):
+        import openpyxl
+
+        book = openpyxl.Workbook(write_only=True)
+        sheet = book.create_sheet("links")
+        for cells in [["source", "target"], *self.links.tolist()]:
+            sheet.append(cells)
+        book.save(self.folder / "links.xlsx")
+        return self.folder / "links.xlsx"
+
+    @kept
+    def json_file(self):
+        nodes = [{"id": label} for label in self.network.labels.tolist()]
+        links = [{"source": source, "target": target} for source, target in self.links.tolist()]
+        (self.folder / "links.json").write_text(json.dumps({"nodes": nodes, "links": links}))
+        return self.folder / "links.json"
+
+    @kept
+    def sif_file(self):
+        sources, targets = self.links.T
+        return self.bare_table("links.sif", {"s": sources, "kind": "pp", "t": targets}, "\t")
+
+    @kept
+    def dl_file(self):
+        file = self.bare_table("links.dl", self.links + 1)
+        file.write_text(f"DL n={self.n_nodes} format=edgelist1\ndata:\n{file.read_text()}")
         return file
+
+    @kept
+    def casts_file(self):
+        """Casts of four members, from two links each."""
+        return self.bare_table("casts.txt", self.links[: self.size // 2 * 2].reshape(-1, 4))
+
+    @kept
+    def nodes_file(self):
+        return self.table("nodes.csv", {"node": self.rich.labels, **self.rich.attributes})
+
+    @kept
+    def degrees_file(self):
+        return self.bare_table("degrees.txt", {"degree": self.network.degrees})
+
+    @kept
+    def true_degrees_file(self):
+        return self.table("true.csv", {"node": self.network.labels, "degree": self.network.degrees})
+
+    @kept
+    def histogram_file(self):
+        degrees, counts = np.unique(self.network.degrees, return_counts=True)
+        return self.bare_table("histogram.txt", {"degree": degrees, "count": counts})
 
     @kept
     def sample_file(self):
         ns.write(ns.sample(self.network, "nodes", rng=1), self.folder / "sample.txt")
         return self.folder / "sample.txt"
+
+    @kept
+    def crawl(self):
+        return ns.sample(self.rich, "bfs:keep=all", rng=1)
+
+    @kept
+    def crawl_file(self):
+        return self.bare_table("crawl.txt", self.crawl.labels[self.crawl.graph.links()])
+
+    @kept
+    def visits_file(self):
+        return self.bare_table("visits.txt", {"node": self.crawl.labels[self.crawl.order]})
+
+    @kept
+    def survey_file(self):
+        people = ns.sample(self.rich, "rds", size=min(SURVEY_SIZE, self.n_nodes // 4), rng=1)
+        ids = people.labels[people.order]
+        columns = {"id": ids, "recruiter": people.labels[people.found_by]}
+        answers = {"degree": self.network.degrees[ids], "ill": ids % 2}
+        return self.table("survey.csv", columns | answers)
 
     @kept
     def study_folder(self):
@@ -127,12 +239,25 @@ class Case:
 
     @kept
     def groups(self):
-        return ns.extract_groups(self.network, max_groups=3, null=None, rng=1)
+        return ns.extract_groups(self.network, null=None, rng=1)
 
     @property
     def links(self):
         return self.network.interactions.pairs()
 
     @property
+    def weighted_links(self):
+        sources, targets = self.links.T
+        return {"source": sources, "target": targets, "weight": self.rich.interactions.weights}
+
+    @property
     def size(self):
         return self.network.n_links
+
+    @property
+    def n_nodes(self):
+        return self.network.n_nodes
+
+    @property
+    def data(self):
+        return data_file("")

@@ -13,7 +13,6 @@ from matplotlib.figure import Figure
 import benchmarks.sweep  # noqa: F401
 import netsieve as ns
 
-# The null's thresholds are kept by effort, so no job finds its own among these.
-result = ns.study(realizations=1, max_groups=1, effort=0.5, workers=1, rng=1)
+result = ns.study(realizations=1, curve=False, workers=1, rng=1)
 ns.plot.tau_histogram(result, ax=Figure().subplots()).figure.savefig(io.BytesIO(), format="svg")
 gc.freeze()

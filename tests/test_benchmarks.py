@@ -11,13 +11,19 @@ from benchmarks.sweep_jobs import JOBS, without_a_job
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sweep reads /proc")
 
 
-def test_every_public_function_and_command_has_a_job():
+def test_every_public_function_command_and_option_has_a_job():
     assert without_a_job() == []
 
 
 @pytest.mark.parametrize("target", ["sample", "plot.tau_shifts", "datasets.load", "netsieve fit"])
 def test_a_missing_job_is_named(target):
     assert without_a_job([job for job in JOBS if job.target != target]) == [target]
+
+
+@pytest.mark.parametrize(("command", "option"), [("fit", "--xmax"), ("info", "--sheet")])
+def test_a_missing_option_is_named(command, option):
+    others = [job for job in JOBS if option not in job.variant]
+    assert f"netsieve {command} {option}" in without_a_job(others)
 
 
 def test_inputs_have_the_shapes_that_they_are_named_for(tmp_path):
@@ -64,5 +70,5 @@ def test_a_function_is_measured_in_a_child(tmp_path):
 
 
 def test_a_command_is_stopped_at_the_limit(tmp_path):
-    [number], options = sweep.parse(["netsieve simulate", "--limit=0.001"])
+    [number], options = sweep.parse(["netsieve simulate, *--directed*", "--limit=0.001"])
     assert sweep.measure(number, None, Case("star", tmp_path), options).kind == "timeout"
