@@ -18,7 +18,14 @@ _SNAP = "https://snap.stanford.edu/data/"
 
 @dataclass(frozen=True)
 class Dataset:
-    """Where a network is published, whom to credit, and the counts that a sound copy has."""
+    """Where a network is published, whom to credit, and the counts that a sound copy has.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> ns.datasets.DATASETS["collab"].file_name
+    'ca-HepTh.txt.gz'
+    """
 
     url: str
     credit: str
@@ -107,6 +114,11 @@ def cache_folder() -> Path:
     -------
     pathlib.Path
         NETSIEVE_CACHE if it is set, and otherwise a folder in the user's cache.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> downloaded = sorted(ns.datasets.cache_folder().glob("*.gz"))
     """
     if named := os.environ.get("NETSIEVE_CACHE"):
         return Path(named).expanduser()

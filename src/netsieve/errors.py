@@ -5,7 +5,17 @@ from numbers import Integral, Real
 
 
 class InputError(ValueError):
-    """A file, network or option that netsieve cannot use. The message names the cause."""
+    """A file, network or option that netsieve cannot use. The message names the cause.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> try:
+    ...     ns.simulate_growth(0.5, 1, -5)
+    ... except ns.InputError as error:
+    ...     print(error)
+    n_interactions must be a whole number of at least 0, not -5
+    """
 
 
 def require_count(name: str, value: object, *, least: int = 1, most: int | None = None) -> int:

@@ -46,6 +46,13 @@ class GrowthCheck(Result):
         The share of shuffles in which nodes arrive as unusually as in the data.
     early_nodes, shuffled_early_nodes : number or None
         The nodes in the first half of the interactions, and their mean number in shuffles.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> check = ns.check_growth(ns.simulate_growth(0.5, 30, 2000, rng=1), rng=1)
+    >>> check.order, check.degrees_rejected, check.order_matters
+    ('recorded', False, False)
     """
 
     distance: float

@@ -46,6 +46,14 @@ class Forecast(Result):
         The tests that chose the method, unless the caller chose it.
     order : {"time", "third column", "recorded", None}
         What gave the interactions their order.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> grown = ns.simulate_growth(0.5, 30, 2000, rng=1)
+    >>> ahead = ns.forecast_nodes(grown, 2000, method="model", rng=1)
+    >>> ahead.n_nodes == grown.n_nodes, ahead.withheld, ahead.check
+    (True, None, None)
     """
 
     new_nodes: float | None

@@ -56,6 +56,14 @@ class ProcessFit(Result):
         than the simulations reach.
     matched : bool
         If false, no simulated process gave such a graph, and the estimates are only the nearest.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> merged = ns.simulate_growth(0.5, 30, 500, simple=True, rng=1)
+    >>> fit = ns.fit_process(merged, rng=1)
+    >>> fit.matched, fit.n_interactions > fit.n_links
+    (True, True)
     """
 
     alpha: float

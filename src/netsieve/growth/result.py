@@ -66,6 +66,13 @@ class GrowthFit(Result):
         For the method "bayes", the posterior's rows of (α, θ), and its probability that α > 0.
     summary_only : bool
         Whether `as_summary` has dropped the figures that need the model to hold.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> fit = ns.fit_growth(ns.simulate_growth(0.5, 30, 2000, rng=1))
+    >>> fit.regime, fit.alpha_interval[0] < fit.alpha < fit.alpha_interval[1]
+    ('power law', True)
     """
 
     alpha: float

@@ -59,6 +59,13 @@ class TailFit(Result):
         Comparisons with other laws, if asked for.
     ignored : tuple of str
         What the network holds that its degrees leave out.
+
+    Examples
+    --------
+    >>> import netsieve as ns
+    >>> tail = ns.fit_tail([1] * 60 + [2] * 15 + [3] * 7 + [4] * 4 + [9], xmin=2)
+    >>> tail.n_tail, tail.n_values, tail.p_value
+    (27, 87, None)
     """
 
     gamma: float
