@@ -207,7 +207,7 @@ def test_blocks_equal_the_averaged_adjacency_matrix(seed, n):
     matrix[tuple(graph.links().T)] = 1
     matrix += matrix.T
     s, t = (np.sort(rng.choice(n, rng.integers(1, n), replace=False)) for _ in "st")
-    blocks = GroupMatrix.of(graph, ns.score_pair(network, s, t))
+    blocks = GroupMatrix.of(graph, ns.assess_groups(network, [(s, t)])[0])
     assert list(map(set, blocks.parts)) == [{*s} - {*t}, {*s} & {*t}, {*t} - {*s}]
     cells = [
         [node for i, node in enumerate(part) if i * width // len(part) == cell]
