@@ -2,6 +2,9 @@ site_name: netsieve
 site_description: Tell which structure of a network is real and which comes from sampling it
 strict: true
 use_directory_urls: false # So that the built site also opens from a folder.
+exclude_docs: |
+  *.py
+  __pycache__/
 
 nav:
   - Start: index.md
@@ -58,9 +61,11 @@ plugins:
           options:
             docstring_style: numpy
             docstring_section_style: list
+            extensions: [docs/signature_defaults.py]
             filters: ["!^_"]
             members_order: source
             separate_signature: true
+            show_attribute_values: false
             show_root_heading: true
             show_root_full_path: false
             show_source: false

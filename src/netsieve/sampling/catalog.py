@@ -223,6 +223,14 @@ SAMPLERS: Mapping[str, Sampler] = MappingProxyType(
         ),
     }
 )
+"""Each built-in sampler by name, with its `description` and the `defaults` of its options.
+
+Examples
+--------
+>>> import netsieve as ns
+>>> ns.SAMPLERS["ffs"].defaults["p"]
+0.7
+"""
 
 
 class Spec(NamedTuple):
