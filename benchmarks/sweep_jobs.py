@@ -146,7 +146,7 @@ FUNCTIONS = [
     job("plot.evidence_plot", lambda c: [c.groups], NARROW),
     *(job(f"plot.{name}", lambda c: [ns.estimate(c.survey_file, "rds", rng=1), "ill"], NARROW)
       for name in ("convergence_plot", "bottleneck_plot")),
-    job("plot.group_blocks", lambda c: [c.network, c.groups[0]], ODD),
+    job("plot.group_blocks", lambda c: [c.network, c.groups[0]], (*NARROW, "islands")),
     job("plot.degree_plot", lambda c: [ns.fit_tail(c.network), ns.fit_growth(c.network)], WIDE),
     job("plot.growth_plot", lambda c: [c.network, ns.fit_growth(c.network)], WIDE),
     job("plot.posterior_plot", lambda c: [ns.fit_growth(c.network, method="bayes", rng=1)], NARROW),
