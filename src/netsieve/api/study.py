@@ -160,6 +160,7 @@ def study(
             )
         known |= {"fraction": None if fractions is None else plan.fractions[0]}
         known |= {"use_direction": use_direction or None, "use_weights": use_weights}
+        name = name or (Path(network).name if isinstance(network, str | os.PathLike) else None)
         collected = CollectedSample.of(network, sampled_by, known, track, seed)
         network, plan, track = collected.design.network, plan.without_samples(), ()
         groups = collected.groups_to_test(groups, finder)

@@ -36,7 +36,11 @@ def network_arrays(network: Network) -> Arrays:
         "weights_declared": bool(recorded.weights_declared),
         "attributes": {str(name): values.tolist() for name, values in network.attributes.items()},
     }
-    arrays = {"ends": recorded.ends, "offsets": recorded.offsets, "weights": recorded.weights}
+    arrays: dict[str, Any] = {
+        "ends": recorded.ends,
+        "offsets": recorded.offsets,
+        "weights": recorded.weights,
+    }
     arrays |= {"undirected_rows": recorded.undirected_rows}
     arrays |= {"modes": network.modes, "crawled": network.crawled}
     if network.labels.dtype == object:
