@@ -132,10 +132,11 @@ def _number_cells(columns: Sequence[Column]) -> tuple[NDArray[Any], Nodes]:
 def _number_series(columns: Sequence[Column]) -> tuple[NDArray[Any], Nodes]:
     import polars as pl
 
-    categories = pl.Categories.random()
-    coded = [as_series(column).cast(pl.Categorical(categories)) for column in columns]
-    numbers = np.concatenate([column.to_physical().to_numpy() for column in coded])
-    distinct = categories.to_series().rename("text")[: int(numbers.max(initial=0)) + 1]
+    coded = pl.Categorical(pl.Categories.random())
+    cells = [as_series(column).cast(coded) for column in columns]
+    numbers = np.concatenate([column.to_physical().to_numpy() for column in cells])
+    codes = np.arange(int(numbers.max()) + 1 if len(numbers) else 0, dtype=np.uint32)
+    distinct = pl.Series("text", codes).cat.to(coded).cast(pl.String)
     text = pl.col("text")
     key = pl.struct(stem=text.str.strip_chars_end(_DIGITS), size=text.str.len_bytes(), text=text)
     order = distinct.to_frame().select(key.arg_sort()).to_series()

@@ -1,6 +1,8 @@
 """Read GraphML and GEXF. networkx would lose the order of links, and refuses mixed direction."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -9,6 +11,7 @@ from xml.parsers import expat
 from netsieve.errors import InputError
 from netsieve.io.assembly import Found, read_marks
 from netsieve.io.graphs.declared import Declarations, Edges, typed_value
+from netsieve.io.graphs.plain_edges import PlainEdges, lift_plain_edges
 from netsieve.io.options import Options, option
 from netsieve.io.source import Source
 
@@ -19,7 +22,14 @@ _NUMERIC = ("int", "integer", "long", "short", "byte", "float", "double", "bigde
 
 def read_markup(source: Source, options: Options) -> Found:
     """The one graph in a GraphML or GEXF file. XML states its own encoding."""
+    # Whatever goes wrong the fast way is met again the plain way, which knows the line.
+    with suppress(InputError, UnicodeError):
+        if plain := lift_plain_edges(source.data):
+            return _read(replace(source, data=plain.rest), options, plain)
+    return _read(source, options, None)
 
+
+def _read(source: Source, options: Options, plain: PlainEdges | None) -> Found:
     def line_of(tag: str, index: int) -> int | None:
         starts = re.finditer(rb"<(?:\w+:)?%b[\s/>]" % tag.encode(), source.data)
         return next((source.line_at(start.start()) for start in islice(starts, index, None)), None)
@@ -35,6 +45,8 @@ def read_markup(source: Source, options: Options) -> Found:
     nodes, keys = list(root.iter("node")), _keys(root, "node")
     ids, fields = [node.get("id") for node in nodes], [_fields(node, keys) for node in nodes]
     edges = (_gexf_edges if root.tag == "gexf" else _graphml_edges)(root, default)
+    if plain:
+        edges = _like_the_first(root, edges, plain)
     # GraphML ids are the labels, unless a program made them up: n0, n1, n2. Gephi and Cytoscape
     # number their nodes, and keep labels under the key "label" or "name".
     made_up = r"(?:n\d+::)*n\d+" + r"|\d+" * ("label" in keys or "name" in keys)
@@ -45,6 +57,16 @@ def read_markup(source: Source, options: Options) -> Found:
     found = graph.found(source, naming)
     found.marks |= marks
     return found
+
+
+def _like_the_first(root: Element, first: Edges, plain: PlainEdges) -> Edges:
+    """The edges that were lifted out of a file, where the tree holds only the `first`."""
+    count, keys = len(plain.sources), {*_edge_key(root, "weight")[0], "weight"}
+    given = [texts for key, texts in plain.values.items() if key in keys]
+    weights = given[-1] if given else list(first.weights) * count
+    if len(first.sources) != 1 or "" in weights or _edge_key(root, "time")[0] & set(plain.values):
+        raise InputError("the edges are not plain")
+    return Edges(plain.sources, plain.targets, list(first.undirected) * count, weights)
 
 
 def _parse(source: Source, encoding: str | None) -> tuple[Element, set[str]]:
@@ -139,10 +161,11 @@ def _edge_key(root: Element, name: str) -> tuple[set[str | None], str | None]:
 def _graphml_edges(root: Element, default: str) -> Edges:
     def column(name: str) -> list[str | None]:
         ids, otherwise = _edge_key(root, name)
-        given = {e: data.text for e in edges for data in e if data.get("key") in ids and data.text}
+        given = {e: data.text for e in filled for data in e if data.get("key") in ids}
         return [given.get(edge) or edge.get(name, otherwise) for edge in edges]
 
     edges = list(root.iter("edge"))
+    filled = list(filter(len, edges))
     stated: dict[Element, str | None] = {}
     for graph in root.iter("graph"):  # A nested graph has a default of its own.
         stated |= dict.fromkeys(graph.findall("edge"), graph.get("edgedefault"))

@@ -7,6 +7,7 @@ the same cells: integers through a scanner, and long regular text through polars
 from __future__ import annotations
 
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -133,12 +134,10 @@ def _regular_columns(chunk: _Chunk, width: int) -> list[Column] | None:
     text, separator = layout.source.data[chunk.start : chunk.end], layout.dialect.separator
     quoted = b'"' in text
     if separator == " ":
-        text = _single_spaced(text)
-        if quoted or (b"#" in text and b" #" in text):
+        text = text.replace(b"\t", b" ")
+        if quoted or b"#" in text:
             return None
-    elif quoted and not _quotes_whole_cells(text, separator):
-        return None
-    if text.startswith("\ufeff".encode()):
+    if (quoted and not _quotes_whole_cells(text, separator)) or text.startswith(BOM_UTF8):
         return None
     # A spreadsheet may end every row with empty cells.
     padded = max(width, 0 if quoted else text[: text.find(b"\n")].count(separator.encode()) + 1)
@@ -147,43 +146,20 @@ def _regular_columns(chunk: _Chunk, width: int) -> list[Column] | None:
         frame = pl.read_csv(text, has_header=False, separator=separator, schema=schema)
     except pl.exceptions.PolarsError:
         return None
-    if any(nulls < len(frame) for nulls in frame.null_count().row(0)[width:]):
-        return None
-    frame = frame[:, :width]
-    blanks = BLANKS.replace(separator, "").replace("\r\n", "")
-    if (
-        quoted
-        or (b"\r" in text and b"\r\r" in text)
-        or any(b.encode()[-1:] in text for b in blanks)
+    if quoted or any(
+        blank in text for blank in {b" ", b"\t", b"\xa0", b"\r"} - {separator.encode()}
     ):
         frame = frame.select(pl.all().str.strip_chars(BLANKS).replace("", None))
-    first, comments = frame[:, 0], layout.dialect.comments
-    starts = [
-        start for start in ("#%/" if comments is None else comments) if start.encode() in text
-    ]
-    if any(first.str.starts_with(start).any() for start in starts):
-        return None
-    if (b"-" in text or b"=" in text) and frame.select(
-        pl.coalesce(pl.all()).str.contains(f"^{RULE}+$").any()
-    ).item():
-        return None
     if any(frame.null_count().row(0)):
         frame = frame.filter(~pl.all_horizontal(pl.all().is_null()))
-        if any(frame.null_count().row(0)) and (separator == " " or not layout.names):
-            return None
-        frame = frame.fill_null("")
-    return list(map(_integers_if_exact, frame))
-
-
-def _single_spaced(text: bytes) -> bytes:
-    """Lines with one space between words, and none around them."""
-    chars = np.frombuffer(text.replace(b"\t", b" ").replace(b"\r", b" ") + b"\n", np.uint8)
-    spaces = chars == ord(" ")
-    spaces[:-1] &= spaces[1:] | (chars[1:] == ord("\n"))
-    chars = chars[~spaces] if spaces.any() else chars
-    spaces = chars == ord(" ")
-    spaces[1:] &= chars[:-1] == ord("\n")
-    return (chars[~spaces] if spaces.any() else chars)[:-1].tobytes()
+    nulls = frame.null_count().row(0)
+    gaps = any(nulls[:width]) and (separator == " " or not layout.names)
+    if gaps or any(count < len(frame) for count in nulls[width:]):
+        return None
+    signs = pl.escape_regex(layout.dialect.comments or "")
+    if frame.select(pl.coalesce(pl.all()).str.contains(f"^[#%/{signs}]|^{RULE}+$").any()).item():
+        return None
+    return list(map(_integers_if_exact, frame[:, :width].fill_null("")))
 
 
 def _integers_if_exact(column: pl.Series) -> Column:

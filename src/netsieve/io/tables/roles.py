@@ -5,6 +5,8 @@ Options, names and positions decide. What the values look like can only lead to 
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
 from netsieve.errors import InputError
@@ -13,6 +15,7 @@ from netsieve.io.options import ROLES, ColumnChoice, asked_columns, option
 from netsieve.io.tables.headers import is_date, is_number, named_roles, names_no_node, squeeze
 
 SAMPLED_ROWS = 2000
+_is_punctuated = re.compile(r".*:|[(\[].*[^)\]]").fullmatch
 
 
 def find_column(table: RawTable, column: str | int) -> int:
@@ -88,24 +91,20 @@ def _holds_a_number(column: Column) -> bool:
     return any(is_number(str(cell)) for cell in column)
 
 
-def _either(table: RawTable, doubt: str, likely: str, otherwise: str) -> InputError:
-    return table.error(
-        0,
-        f"{doubt}; give {option('columns', likely)} if so, and otherwise "
-        f"{option('columns', otherwise)}",
-    )
-
-
 def _refuse_period_as_ends(table: RawTable, roles: dict[str, int]) -> None:
     """Columns called "from" and "to" may say when a link held, and not what it joins."""
     others = [i + 1 for i in range(len(table.columns)) if i not in roles.values()]
-    source, target = roles["source"], roles["target"]
-    if len(others) < 2 or squeeze((table.names or [])[source]) not in ("from", "start"):
-        return
-    cells = _sample(table, source)
-    if cells and all(is_date(cell) or (len(cell) == 4 and "18" < cell < "21") for cell in cells):
-        doubt, likely = f"{table.title(source)} may be a time", f"{others[0]},{others[1]}"
-        raise _either(table, doubt, f"{likely},time={source + 1}", f"{source + 1},{target + 1}")
+    source, target = roles["source"] + 1, roles["target"] + 1
+    if len(others) > 1 and squeeze((table.names or [])[source - 1]) in ("from", "start"):
+        cells = _sample(table, source - 1)
+        if cells and all(is_date(c) or (len(c) == 4 and "18" < c < "21") for c in cells):
+            likely = option("columns", f"{others[0]},{others[1]},time={source}")
+            raise _either(table, f"{table.title(source - 1)} may be a time", likely, source, target)
+
+
+def _either(table: RawTable, doubt: str, remedy: str, source: int, target: int) -> InputError:
+    otherwise = option("columns", f"{source},{target}")
+    return table.error(0, f"{doubt}; give {remedy} if so, and otherwise {otherwise}")
 
 
 def _refuse_doubtful_ends(table: RawTable, free: list[int]) -> None:
@@ -117,74 +116,57 @@ def _refuse_doubtful_ends(table: RawTable, free: list[int]) -> None:
             f"{option('separator', ':')}, the ends, as in {option('columns', '1,2')}, "
             f"or {option('skip', 1)} to skip a title",
         )
-    one, two, *rest = (_sample(table, index) for index in free[:3])
-    a, b, c = (free[min(i, len(free) - 1)] + 1 for i in range(3))
-    if not table.names and one and all(cell.endswith(":") for cell in one):
-        raise table.error(0, f"for a node and its neighbours give {option('format', 'adjlist')}")
-    if not table.names and one and all(cell[0] in "([" and cell[-1] not in ")]" for cell in one):
-        raise table.error(
-            0,
-            "brackets stand around the names; save one plain link a line, "
-            f"or give {option('columns', '1,2')} if they are part of the names",
-        )
-    if not (one and two and rest and (three := rest[0])):
-        return
-    sign = len(set(two)) == 1 and not any(map(str.isalnum, two[0]))
-    words = not (_are_numbers(two) or _are_numbers(three))
-    if sign or (words and _overlap(one, three) > 0 == _overlap(two, one + three)):
-        doubt = f"{table.title(b - 1)} may stand between the ends, as in 'a -> b' or 'a likes b'"
-        raise _either(table, doubt, f"{a},{c}", f"{a},{b}")
-    spare = len(free) > 3 or bool(table.names and squeeze(table.names[a - 1]) == "id")
-    if _ends_may_come_later(one, two, three, spare):
-        doubt = f"{table.title(a - 1)} may be a time, a tag or a row number"
-        raise _either(table, doubt, f"{b},{c}" + f",time={a}" * (len(set(one)) > 1), f"{a},{b}")
     if not table.names and len(free) > len(ROLES):
         raise table.error(
             0,
             f"no header names its {len(table.columns)} columns; give the two ends, as in "
             f"{option('columns', '1,2')}, or {option('casts', True)} for one interaction a line",
         )
-    named_too = _overlap(one + two, three) or not (table.names or _overlap(one, two))
+    samples = [_sample(table, index) for index in free[:3]]
+    if not table.names and samples[0] and all(map(_is_punctuated, samples[0])):
+        remedy = f"{option('format', 'adjlist')} for 'a: b c' or else remove them"
+        doubt = "brackets or colons may stand around the names"
+        raise _either(table, doubt, remedy, free[0] + 1, free[1] + 1)
+    if len(samples) < 3 or not all(samples):
+        return
+    (one, two, three), (a, b, c) = samples, (index + 1 for index in free[:3])
+    spare = len(free) > 3 or bool(table.names and squeeze(table.names[a - 1]) == "id")
+    counts_rows = spare and len(set(one)) == len(one) > 3 and _overlap(two, three) >= 0.4
+    alike = len({*two} & {*three}) > 10 and _overlap(two, three) > max(0.6, 2 * _overlap(one, two))
     gaps = not table.names and cells_equal(table.columns[c - 1], "").any()
-    if gaps if _are_numbers(three) else named_too and not is_date(three[0]):
-        raise table.error(
-            0,
-            f"{table.title(c - 1)} may name nodes too; give {option('casts', True)} for one "
-            f"interaction a line, or the columns, as in {option('columns', '1,2')} or with a "
-            "weight 1,2,3; and quote names that hold the separator",
-        )
+    named = _overlap(one + two, three) or not (table.names or _overlap(one, two))
+    if counts_rows or alike or _stands_apart(one, two, three):
+        doubt = f"{table.title(a - 1)} may be a time, a tag or a row number"
+        remedy = option("columns", f"{b},{c}" + f",time={a}" * (len(set(one)) > 1))
+    elif _stands_apart(two, one, three):
+        doubt = f"{table.title(b - 1)} may stand between the ends, as in 'a -> b' or 'a likes b'"
+        remedy = option("columns", f"{a},{c}")
+    elif named if _kind(three) == "word" else gaps:
+        doubt, remedy = f"{table.title(c - 1)} may name nodes too", option("casts", True)
+    else:
+        return
+    raise _either(table, doubt, remedy, a, b)
 
 
-def _are_numbers(cells: list[str]) -> bool:
-    """Whether most cells are numbers; a slip among them is reported when they are parsed."""
+def _kind(cells: list[str]) -> str:
+    """What most cells are. A slip among numbers is reported when they are parsed."""
     few = cells[:: len(cells) // 100 + 1]
-    return 2 * sum(is_number(cell) and not is_date(cell) for cell in few) >= len(few)
-
-
-def _are_times(cells: list[str]) -> bool:
-    return all(is_date(c) or (len(c.partition(".")[0]) > 8 and is_number(c)) for c in cells)
+    if all(is_date(c) or (len(c.partition(".")[0]) > 8 and is_number(c)) for c in few):
+        return "time"
+    return "number" if 2 * sum(map(is_number, few)) >= len(few) else "word"
 
 
 def _overlap(one: list[str], other: list[str]) -> float:
     return len(set(one) & set(other)) / len({*one, *other})
 
 
-def _ends_may_come_later(one: list[str], two: list[str], three: list[str], spare: bool) -> bool:
-    """Whether the second and third columns look more like two ends than the first two do.
-
-    With a `spare` column, or a first one called "id", weaker signs are enough.
-    """
-    if _are_times(three):
+def _stands_apart(column: list[str], one: list[str], other: list[str]) -> bool:
+    """Whether a column shares nothing with two others, which look like the ends of links."""
+    if _kind(one) != _kind(other) or _overlap(column, one + other):
         return False
-    if _are_times(one) and not _are_times(two):
-        return not _overlap(one, two)
-    if not _are_numbers(one):  # One letter throughout, as in DIMACS's "e 1 2".
-        return len(set(one)) == 1 == len(one[0]) and _are_numbers(two) and _overlap(two, three) > 0
-    if not (_are_numbers(two) or _are_numbers(three)):
-        return True
-    later = _overlap(two, three)
-    if spare and len(set(one)) == len(one) > 3 and later >= 0.4:
-        return True
-    if not _overlap(one, two + three) and len(set(one)) > 1:
-        return later >= 0.25 or len(set(two) & set(three)) > 20
-    return len(set(two) & set(three)) > 10 and later > max(0.6, 2 * _overlap(one, two))
+    shared = len(set(one) & set(other))
+    if _kind(one) != "number":
+        return shared > 0 or _kind(column) != _kind(one)
+    # Small weights match some ids by chance, so numbers need stronger signs.
+    tag = len(set(column)) == 1 and _kind(column) == "word"
+    return _kind(column) == "time" or tag or shared > 20 or _overlap(one, other) >= 0.25
