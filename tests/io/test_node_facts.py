@@ -142,6 +142,7 @@ def test_two_columns_that_share_numbers():
         (",x,y\na,1,1\nb,0,1\n", {}, "ax ay by"),
         ("who;x;y;z\na;1;1;\nb;;1;0\n", {}, "ax ay by"),
         (",x,y,z\na,2,3,0\nb,0,1,0\n", {}, "ax ay by"),
+        ("id,x,y\n7,1,1\n8,0,1\n", {"format": "incidence"}, "7x 7y 8y"),
         ("1 1 0 0\n0 1 0 0\n0 0 0 0\n", {"two_mode": True}, "L1R1 L1R2 L2R2"),
         ("1 1\n0 1\n", {"format": "incidence"}, "L1R1 L1R2 L2R2"),
         ("a b\nb\n", {"casts": True, "two_mode": True}, "acast1 bcast1 bcast2"),
@@ -155,6 +156,11 @@ def test_files_of_two_modes(read_text, text, options, expected):
     assert " ".join(f"{u}{v}".replace(" ", "") for u, v in links(network)) == expected
     assert network.modes[network.interactions.pairs()].tolist() == [[0, 1]] * network.n_links
     assert not network.directed
+
+
+def test_a_first_column_of_counts_is_not_taken_for_labels(read_text):
+    with pytest.raises(ns.InputError, match="labels or counts"):
+        read_text("x,y\n3,1\n1,0\n2,5\n", format="incidence")
 
 
 def test_objects_of_two_modes():

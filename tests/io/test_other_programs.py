@@ -90,14 +90,18 @@ def test_a_long_list_is_written_as_a_short_one_is(tmp_path):
     assert file.read_text().endswith("target\n" + "".join(f"{a}\t{b}\n" for a, b in rows))
 
 
-def test_the_scanner_stays_within_its_arrays(tmp_path):
+def test_the_kernels_stay_within_their_arrays(tmp_path):
     code = """
-        import random, numba
+        import random, numpy as np
+        from netsieve.io.kernels import number_by_hashing
         from netsieve.io.integers import scan_integers
         rng = random.Random(1)
         for _ in range(20_000):
             text = bytes(rng.choices(b"0119 \\t\\r\\n\\n,#%x", k=rng.randrange(12)))
             scan_integers(text, rng.choice(" ,\\t"))
+        for size in (0, 1, 2048, 2049, 50_000):
+            values = np.random.default_rng(size).integers(2**63 - 1, size=size)
+            assert (number_by_hashing(values)[1] == np.arange(size)).all()
     """
     done = run(code, Path.cwd(), NUMBA_BOUNDSCHECK="1", NUMBA_CACHE_DIR=str(tmp_path))
     assert done.returncode == 0, done.stderr

@@ -31,6 +31,7 @@ NAMES, NUMBERS = "from,to\n" + rows("{},{}"), "from,to\n" + rows("{},{}", NUMBER
     ("top", "row", "bottom"),
     [
         ("| Source | Target |\n|---|---|\n", "| {} | {} |", ""),
+        ("```csv\nfrom,to\n", "{},{}", "```\n"),
         ("Source|Target\n:-|-:\n", "{}|{}", ""),
         ("+--+----+\n| from | to |\n+--+----+\n", "| {} | {} |", "+--+----+\n"),
         (" from | to\n------+----\n", " {} | {}", ""),
@@ -41,7 +42,6 @@ NAMES, NUMBERS = "from,to\n" + rows("{},{}"), "from,to\n" + rows("{},{}", NUMBER
         ("Unnamed: 0,Person A,Person B\n", "{i},{},{}", ""),
         ("layer,a,b\n", "1,{},{}", ""),
         ("from,to\n", "{},{}", "\ufefffrom,to\n"),
-        ("from,to,value\n", "{},{},friend", ""),
     ],
 )
 def test_what_surrounds_the_links_is_left_out(read_text, pairs, top, row, bottom):
@@ -84,7 +84,9 @@ def test_an_ordinary_last_pair_is_a_link(read_text):
 
 
 @pytest.mark.parametrize("suffix", ["txt", "csv"])
-@pytest.mark.parametrize("last", [("Total", "5"), ("---", "==="), ("#N/A", "1.23457E+17")])
+@pytest.mark.parametrize(
+    "last", [("Total", "5"), ("---", "==="), ("```", "x"), ("#N/A", "1.23457E+17")]
+)
 def test_our_own_files_keep_labels_that_look_stray(tmp_path, last, suffix):
     ns.write([*NAMED, last], file := tmp_path / f"links.{suffix}")
     assert links(ns.read(file)) == [*NAMED, last]
@@ -111,6 +113,8 @@ def test_our_own_files_keep_labels_that_look_stray(tmp_path, last, suffix):
         (",x,y,z\na,1,NA,0\nb,0,1,1\nc,1,0,1\nd,0,0,1\n", "'NA' in column 3"),
         (",x,y,note\na,1,0,k\nb,0,1,k\n", "'k' in column 4"),
         (",x,y,z\na,1,1,0\nb,0,1,1\nTotal,1,2,1\n", "matrix|sum"),
+        ("from,to,value\n" + rows("{},{},friend"), "'friend' .*--columns"),
+        ("person,author\n" + rows("{},{}"), "may be a header"),
         (",p,q,r\ne1,1,2,5\ne2,2,3,4\n", "looks like a matrix"),
         ("1 1 0\n1 1 1\n0 1 1\n", "--format adjacency"),
         ("a,b,c\n0,1,0\n1,0,1\n0,1,0\n", "--format adjacency"),
@@ -120,6 +124,10 @@ def test_our_own_files_keep_labels_that_look_stray(tmp_path, last, suffix):
 def test_what_would_be_misread_is_refused(read_text, text, message):
     with pytest.raises(ns.InputError, match=message):
         read_text(text)
+
+
+def test_weights_that_match_some_ids_raise_no_doubt(read_text):
+    assert weights(read_text("1 11 2\n2 12 1\n3 11 3\n")) == [2, 1, 3]
 
 
 def test_round_ids_as_r_writes_them(read_text):

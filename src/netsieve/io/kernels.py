@@ -1,4 +1,4 @@
-"""The kernel that scans integers, apart so that Numba is loaded only when it is needed."""
+"""Kernels that scan and number integers. Numba is loaded only when one is needed."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,3 +46,39 @@ def scan(text: NDArray[np.uint8], separator: int, values: Counts, sizes: Nodes) 
         elif char != 32 and char != 13 and char != 9:
             return -1, 0
     return int(np.int64(count)), int(np.int64(line))
+
+
+def number_by_hashing(values: Counts) -> tuple[Counts, Nodes]:
+    """Where each distinct value is first seen, and each value's number in that order."""
+    firsts, numbers = np.empty(len(values), np.int64), np.empty(len(values), np.int32)
+    done, seen, bits = 0, 0, 12
+    while done < len(values):
+        table = np.zeros((1 << bits, 2), np.int64)
+        done, seen = _fill_table(values, done, firsts, seen, numbers, table, bits)
+        bits += 2
+    return firsts[:seen], numbers
+
+
+@kernel
+def _fill_table(
+    values: Counts, done: int, firsts: Counts, seen: int, numbers: Nodes, table: Counts, bits: int
+) -> tuple[int, int]:
+    """Go on numbering until the table, of values and their numbers from 1, is half full."""
+    # The values seen before go in first, as steps below zero.
+    for step in range(-seen, len(values) - done):
+        value = values[firsts[-step - 1] if step < 0 else done]
+        slot = ((value * -7046029254386353131) >> (64 - bits)) & (len(table) - 1)
+        while table[slot, 1] and table[slot, 0] != value:
+            slot = (slot + 1) & (len(table) - 1)
+        if step < 0:
+            table[slot, 0], table[slot, 1] = value, -step
+            continue
+        if not table[slot, 1]:
+            firsts[seen] = done
+            seen += 1
+            table[slot, 0], table[slot, 1] = value, seen
+        numbers[done] = table[slot, 1] - 1
+        done += 1
+        if 2 * seen > len(table):
+            break
+    return done, seen

@@ -20,10 +20,12 @@ from numpy.typing import NDArray
 from netsieve.errors import InputError
 from netsieve.io.columns import Column, as_series, as_text, cell_column, holds_numbers
 from netsieve.network import label_array
+from netsieve.network.graph import worth_a_kernel
 
 if TYPE_CHECKING:
     from netsieve.compiled import Counts, Nodes
 
+_SLICE = 1 << 20
 _DIGITS = "0123456789"
 # Only the numerals that an int prints back unchanged, so that 007 and 7 stay two nodes.
 _NUMERAL = re.compile(r"0|-?[1-9][0-9]{0,199}")
@@ -99,9 +101,16 @@ def number_nodes(columns: Sequence[Column]) -> tuple[NDArray[Any], list[Nodes]]:
         dense := _number_dense_integers(arrays)
     ):
         return dense
-    else:
+    elif not (whole and worth_a_kernel(sum(map(len, arrays)))):
         distinct, inverse = np.unique(np.concatenate(arrays), return_inverse=True)
-        labels, numbers = distinct.astype(np.int64 if whole else object), inverse.astype(np.int32)
+        labels = distinct.astype(np.int64 if whole else object)
+        numbers = inverse.astype(np.int32)
+    else:
+        from netsieve.io.kernels import number_by_hashing
+
+        values = np.concatenate(arrays, dtype=np.int64)
+        firsts, numbers = number_by_hashing(values)
+        labels, numbers = in_order(values[firsts], numbers)
     return labels, np.split(numbers, np.cumsum([len(column) for column in columns[:-1]]))
 
 
@@ -132,11 +141,26 @@ def _number_cells(columns: Sequence[Column]) -> tuple[NDArray[Any], Nodes]:
 def _number_series(columns: Sequence[Column]) -> tuple[NDArray[Any], Nodes]:
     import polars as pl
 
-    coded = pl.Categorical(pl.Categories.random())
-    cells = [as_series(column).cast(coded) for column in columns]
-    numbers = np.concatenate([column.to_physical().to_numpy() for column in cells])
-    codes = np.arange(int(numbers.max()) + 1 if len(numbers) else 0, dtype=np.uint32)
-    distinct = pl.Series("text", codes).cat.to(coded).cast(pl.String)
+    from netsieve.io.kernels import number_by_hashing
+
+    cells = pl.concat(list(map(as_series, columns)), rechunk=False)
+    starts = range(0, len(cells), _SLICE)
+    # With millions of names this is twice as fast as a Categorical. A collision means a new seed.
+    for seed in count():
+        hashes = np.empty(len(cells), np.int64)
+        for start in starts:
+            part = cells.slice(start, _SLICE).hash(seed)
+            hashes[start : start + _SLICE] = part.to_numpy().view(np.int64)
+        firsts, numbers = number_by_hashing(hashes)
+        del hashes
+        distinct = cells.gather(firsts)
+        if all(
+            distinct.gather(numbers[start : start + _SLICE].view(np.uint32)).equals(
+                cells.slice(start, _SLICE)
+            )
+            for start in starts
+        ):
+            break
     text = pl.col("text")
     key = pl.struct(stem=text.str.strip_chars_end(_DIGITS), size=text.str.len_bytes(), text=text)
     order = distinct.to_frame().select(key.arg_sort()).to_series()

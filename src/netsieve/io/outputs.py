@@ -34,7 +34,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 # A spreadsheet runs a cell that starts so, even in quotes. An apostrophe in front keeps it text.
 FORMULA_START = r"'*(?:\s*[=+\-@]|[\t\r])"
 _is_formula = re.compile(FORMULA_START).match
-_needs_quotes = re.compile(r'[",\r\n]|^(?:[#%]|//)').search
+_needs_quotes = re.compile(r'[",\r\n]|^(?:[#%]|//|```)').search
 _SLICE = 1 << 16
 
 

@@ -225,7 +225,7 @@ def write_pajek(network: Network, stream: Any) -> None:
     texts, marks = spell_labels(network.labels, reserved='"|&(?=#)')
     attributes, numbers = node_values(network), range(1, network.n_nodes + 1)
     marks |= link_marks(links) | ({"attributes"} if attributes else set())
-    cells = [links.ends[::2] + 1, links.ends[1::2] + 1]
+    cells: list[Any] = [links.ends[::2] + 1, links.ends[1::2] + 1]
     if links.weights is not None:
         if not np.isfinite(links.weights).all():
             raise InputError("Pajek cannot hold an infinite weight; write .graphml, .gexf or .csv")

@@ -114,7 +114,8 @@ def read_ucinet(source: Source, options: Options) -> Found:
     if halved := bool(symmetric) and not (two_modes or options.directed):
         table = table[table[:, 0] <= table[:, 1]]
     down = (rows if two_modes or rows.labels else columns).all_labels()
-    found = matrix_links(down, tuple(table.T), columns.all_labels() if two_modes else None)
+    across = columns.all_labels() if two_modes else None
+    found = matrix_links(down, (table[:, 0], table[:, 1], table[:, 2]), across)
     found.notes += [f"The links of all its {sizes['nm']} matrices are held."] if cells else []
     return replace(found, marks={"undirected"}) if halved or form.endswith("half") else found
 

@@ -156,9 +156,11 @@ def _regular_columns(chunk: _Chunk, width: int) -> list[Column] | None:
     gaps = any(nulls[:width]) and (separator == " " or not layout.names)
     if gaps or any(count < len(frame) for count in nulls[width:]):
         return None
-    signs = pl.escape_regex(layout.dialect.comments or "")
-    if frame.select(pl.coalesce(pl.all()).str.contains(f"^[#%/{signs}]|^{RULE}+$").any()).item():
-        return None
+    starts = "#%/`" + (layout.dialect.comments or "")
+    if any(sign.encode() in text for sign in f"{starts}-="):
+        odd = pl.coalesce(pl.all()).str.contains(f"^[{pl.escape_regex(starts)}]|^{RULE}+$")
+        if frame.select(odd.any()).item():
+            return None
     return list(map(_integers_if_exact, frame[:, :width].fill_null("")))
 
 

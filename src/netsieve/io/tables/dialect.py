@@ -19,7 +19,9 @@ BLANKS = " \t\r\n\xa0"
 # The lines that Markdown and database shells draw through a table are made of these.
 RULE = r"[-=+|:,; \t\r]"
 # "#tag" may be a name; these cannot.
-SURE_COMMENT = rf"(?:[#%](?:[ \t\r\n#%]|\Z)|// |(?={RULE}*?(?:---|===|-:?\|:?-)){RULE}++(?:\n|\Z))"
+SURE_COMMENT = (
+    rf"(?:[#%](?:[ \t\r\n#%]|\Z)|// |```|(?={RULE}*?(?:---|===|-:?\|:?-)){RULE}++(?:\n|\Z))"
+)
 _is_sure_comment = re.compile(SURE_COMMENT).match
 
 

@@ -74,21 +74,14 @@ def names_both_ends(cells: Sequence[str]) -> bool:
 
 
 def _named_ends(cells: Sequence[str]) -> tuple[int, int] | None:
-    names = [squeeze(cell) for cell in cells[:100] if not cell.isdigit()]
-    if len(names) < 2 or not any(map(_could_name_a_source, names)):
-        return None
-    names = [squeeze(cell) for cell in cells[:100]]
-    for patterns in _ENDS:
-        sources, targets = (
-            [i for i, name in enumerate(names) if pattern.fullmatch(name)] for pattern in patterns
-        )
-        if sources and targets:
-            source, target = (min(side, key=lambda i: len(names[i])) for side in (sources, targets))
-            return source, target
+    names = {i: squeeze(cell) for i, cell in enumerate(cells[:100]) if not cell.isdigit()}
+    for source, target in _ENDS if len(names) > 1 else ():
+        sources = [i for i, name in names.items() if source.fullmatch(name)]
+        if sources and (targets := [i for i, name in names.items() if target.fullmatch(name)]):
+            return min(sources, key=lambda i: len(names[i])), min(
+                targets, key=lambda i: len(names[i])
+            )
     return None
-
-
-_could_name_a_source = re.compile("|".join(source.pattern for source, _ in _ENDS)).fullmatch
 
 
 def _numbered_ends(cells: Sequence[str]) -> tuple[int, int] | None:
@@ -98,12 +91,6 @@ def _numbered_ends(cells: Sequence[str]) -> tuple[int, int] | None:
         if pair in _LETTER_ENDS or ((match := _NUMBERED_ENDS.fullmatch(pair)) and match[1]):
             return i, i + 1
     return None
-
-
-def sounds_like_header(cells: Sequence[str]) -> bool:
-    """Whether a row reads like column names, such as node1, node2, but might name nodes."""
-    things = sum(bool(_ANY_THING.fullmatch(squeeze(cell))) for cell in cells)
-    return things > 1 or _numbered_ends(cells) is not None
 
 
 def names_two_kinds(names: Sequence[str]) -> bool:

@@ -12,9 +12,9 @@ from netsieve.io.tables.headers import (
     is_date,
     is_number,
     is_value,
+    named_roles,
     names_both_ends,
     series_of,
-    sounds_like_header,
     squeeze,
 )
 
@@ -43,12 +43,9 @@ def find_header(
                 f"{_listed(rows[sure].cells)} may be a header below a title, or a link; give "
                 f"{option('skip', rows[sure].line - 1)} or {option('header', False)}",
             )
-    for index in candidates:
-        if _heads_columns(rows, index, options):
-            above = range(index)
-            if not any(_could_be_link(rows, i, index) for i in above):
-                return index
-            break
+    index = next((i for i in candidates if _heads_columns(rows, i, options)), None)
+    if index is not None and not any(_could_be_link(rows, i, index) for i in range(index)):
+        return index
     return 0 if options.header else None
 
 
@@ -103,7 +100,7 @@ def _heads_columns(rows: list[TextRow], index: int, options: Options) -> bool:
     """Whether a row of unfamiliar words cannot be a link of the table below it."""
     cells, body = rows[index].cells, [row.cells for row in rows[index + 1 :]]
     if not body:
-        return not index and sounds_like_header(cells) and len(cells[0]) > 2
+        return not index and "source" in named_roles(cells) and len(cells[0]) > 2
     if not cells[0] and all(row[0] for row in body):
         # A data frame's index has no name. A first link with no source looks much the same.
         index_like = len({row[0] for row in body}) == len(body) and not is_value(cells[-1])
@@ -121,7 +118,7 @@ def _heads_columns(rows: list[TextRow], index: int, options: Options) -> bool:
     if any(_holds_values(body, i) for i, cell in enumerate(cells) if _is_a_name(cell)):
         return True
     series = {series_of(cell) for row in body if row != cells for cell in row[:2]}
-    return sounds_like_header(cells) and not set(map(series_of, cells[:2])) <= series
+    return "source" in named_roles(cells) and not set(map(series_of, cells[:2])) <= series
 
 
 def _is_a_name(cell: str) -> bool:

@@ -14,7 +14,7 @@ from netsieve.io.assembly import Found, two_sides
 from netsieve.io.columns import RawTable, as_text
 from netsieve.io.labels import typed_labels
 from netsieve.io.options import Options, option
-from netsieve.io.tables.headers import MISSING, is_number, named_roles
+from netsieve.io.tables.headers import MISSING, is_number, named_roles, names_no_node, names_nodes
 from netsieve.io.tables.links import table_links
 from netsieve.io.tables.numbers import parse_numbers
 from netsieve.network import Interactions
@@ -151,9 +151,11 @@ def _adjacency(table: RawTable, options: Options) -> Found:
 
 def _incidence(table: RawTable, options: Options) -> Found:
     first = as_text(table.columns[0]).tolist()
-    cornered = table.names is not None and not table.names[0]
-    labelled = cornered or not all(is_number(cell or "0") for cell in first)
-    labelled |= table.names is not None and len(set(first)) == len(first) > 2
+    titled = table.names and (names_no_node(table.names[0]) or names_nodes(table.names[0]))
+    labelled = bool(titled) or not all(is_number(cell or "0") for cell in first)
+    if not labelled and table.names and len(set(first)) == len(first) > 2:
+        cause = f"{table.title(0)} may hold labels or counts; put the labels first, under 'id'"
+        raise table.error(None, cause)
     indices = list(range(labelled, len(table.columns)))
     down = _labels(table, first if labelled else _numbered(len(table)))
     across = _labels(table, table.names[labelled:] if table.names else _numbered(len(indices)))

@@ -48,14 +48,10 @@ def choose_roles(table: RawTable, columns: ColumnChoice | None) -> dict[str, int
         if len(set(chosen.values())) < len(chosen):
             raise InputError(f"columns gives one column twice: {columns!r}")
         return {role: roles[role] for role in ("type", "marks") if role in roles} | chosen
-    names = list(map(squeeze, table.names or ()))
-    # A column called "value" or "degree" may hold anything.
-    vague = "weight" in roles and "weight" not in names[roles["weight"]]
-    if vague and not _holds_a_number(table.columns[roles["weight"]]):
-        del roles["weight"]
     if "source" in roles:
         _refuse_period_as_ends(table, roles)
         return roles
+    names = list(map(squeeze, table.names or ()))
     if names[:2] in (["id", "label"], ["id", "name"]):
         raise table.error(
             None,
@@ -116,36 +112,38 @@ def _refuse_doubtful_ends(table: RawTable, free: list[int]) -> None:
             f"{option('separator', ':')}, the ends, as in {option('columns', '1,2')}, "
             f"or {option('skip', 1)} to skip a title",
         )
+    one, two, *rest = (_sample(table, index) for index in free[:3])
+    a, b, c = (free[min(i, len(free) - 1)] + 1 for i in range(3))
+    if not table.names and one and all(map(_is_punctuated, one)):
+        remedy = f"{option('format', 'adjlist')} for 'a: b c', or remove them,"
+        raise _either(table, "brackets or colons may stand around the names", remedy, a, b)
+    if not (one and two and rest and (three := rest[0])):
+        return
+    spare = len(free) > 3 or bool(table.names and squeeze(table.names[a - 1]) == "id")
+    counts_rows = spare and len(set(one)) == len(one) > 3 and _overlap(two, three) >= 0.4
+    alike = len({*two} & {*three}) > 10 and _overlap(two, three) > max(0.6, 2 * _overlap(one, two))
+    if counts_rows or alike or _stands_apart(one, two, three):
+        remedy = option("columns", f"{b},{c}" + f",time={a}" * (len(set(one)) > 1))
+        doubt = f"{table.title(a - 1)} may be a time, a tag or a row number"
+        raise _either(table, doubt, remedy, a, b)
+    if _kind(two) == "word" and _stands_apart(two, one, three):
+        doubt = f"{table.title(b - 1)} may stand between the ends, as in 'a -> b' or 'a likes b'"
+        raise _either(table, doubt, option("columns", f"{a},{c}"), a, b)
     if not table.names and len(free) > len(ROLES):
         raise table.error(
             0,
             f"no header names its {len(table.columns)} columns; give the two ends, as in "
             f"{option('columns', '1,2')}, or {option('casts', True)} for one interaction a line",
         )
-    samples = [_sample(table, index) for index in free[:3]]
-    if not table.names and samples[0] and all(map(_is_punctuated, samples[0])):
-        remedy = f"{option('format', 'adjlist')} for 'a: b c' or else remove them"
-        doubt = "brackets or colons may stand around the names"
-        raise _either(table, doubt, remedy, free[0] + 1, free[1] + 1)
-    if len(samples) < 3 or not all(samples):
-        return
-    (one, two, three), (a, b, c) = samples, (index + 1 for index in free[:3])
-    spare = len(free) > 3 or bool(table.names and squeeze(table.names[a - 1]) == "id")
-    counts_rows = spare and len(set(one)) == len(one) > 3 and _overlap(two, three) >= 0.4
-    alike = len({*two} & {*three}) > 10 and _overlap(two, three) > max(0.6, 2 * _overlap(one, two))
-    gaps = not table.names and cells_equal(table.columns[c - 1], "").any()
     named = _overlap(one + two, three) or not (table.names or _overlap(one, two))
-    if counts_rows or alike or _stands_apart(one, two, three):
-        doubt = f"{table.title(a - 1)} may be a time, a tag or a row number"
-        remedy = option("columns", f"{b},{c}" + f",time={a}" * (len(set(one)) > 1))
-    elif _stands_apart(two, one, three):
-        doubt = f"{table.title(b - 1)} may stand between the ends, as in 'a -> b' or 'a likes b'"
-        remedy = option("columns", f"{a},{c}")
-    elif named if _kind(three) == "word" else gaps:
-        doubt, remedy = f"{table.title(c - 1)} may name nodes too", option("casts", True)
-    else:
-        return
-    raise _either(table, doubt, remedy, a, b)
+    gaps = not table.names and cells_equal(table.columns[c - 1], "").any()
+    if named if _kind(three) == "word" else gaps:
+        raise table.error(
+            0,
+            f"{table.title(c - 1)} may name nodes too; give {option('casts', True)} for one "
+            f"interaction a line, or the columns, as in {option('columns', '1,2')} or with a "
+            "weight 1,2,3; and quote names that hold the separator",
+        )
 
 
 def _kind(cells: list[str]) -> str:
@@ -167,6 +165,7 @@ def _stands_apart(column: list[str], one: list[str], other: list[str]) -> bool:
     shared = len(set(one) & set(other))
     if _kind(one) != "number":
         return shared > 0 or _kind(column) != _kind(one)
+    if _kind(column) == "word":  # A name with two counts is a link, and "e 1 2" is not.
+        return len(set(column)) == 1
     # Small weights match some ids by chance, so numbers need stronger signs.
-    tag = len(set(column)) == 1 and _kind(column) == "word"
-    return _kind(column) == "time" or tag or shared > 20 or _overlap(one, other) >= 0.25
+    return _kind(column) == "time" or shared > 20 or _overlap(one, other) >= 0.25
