@@ -114,7 +114,6 @@ def test_groups_named_in_advance_need_less_evidence():
         ("chance", True),
         ("chance", False),
     ]
-    assert "1 of those would pass" in found.headline()
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 4)), min_size=8, max_size=40))

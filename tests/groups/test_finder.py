@@ -167,3 +167,14 @@ def test_the_unit_of_the_weights_changes_nothing(unit):
 def test_football_conferences(data):
     network = ns.read(data / "networks/football.gml")
     assert ns.extract_groups(network).compare("value").ami >= 0.88
+
+
+@pytest.mark.parametrize(
+    ("declared", "message"),
+    [("modes", "of the same mode"), ("crawled", "both marked as not crawled")],
+)
+def test_a_link_that_the_network_rules_out_is_refused(declared, message):
+    path = network_of(3, [(0, 1), (1, 2)]).interactions
+    network = ns.Network("abc", path, **{declared: np.array([True, False, False])})
+    with pytest.raises(ns.InputError, match=f"'b' and 'c' are linked, but are {message}"):
+        ns.extract_groups(network)

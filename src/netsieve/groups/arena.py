@@ -9,12 +9,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from netsieve.compiled import Counts, Flags, Floats, Nodes, kernel
+from netsieve.errors import InputError
 from netsieve.groups.heft import heft_of
 from netsieve.groups.modes import two_modes
 from netsieve.groups.ordering import reordered, structural_order
@@ -23,6 +24,19 @@ from netsieve.network import Graph, Network
 
 # Two nodes that share one of these bits cannot be linked.
 FIRST_MODE, SECOND_MODE, UNCRAWLED = 1, 2, 4
+
+
+class Ties(NamedTuple):
+    """What kernels see of an arena. `nodes` is just their numbers in order."""
+
+    indptr: Counts
+    indices: Nodes
+    heft: NDArray[np.float32]
+    two_way: Flags
+    twin: Nodes
+    roles: Nodes
+    nodes: Nodes
+    starts: Counts
 
 
 @dataclass(frozen=True)
@@ -55,6 +69,7 @@ class Arena:
             arcs = network.arcs(use_direction=use_direction, use_weights=use_weights)
             graph = Graph(arcs.indptr, arcs.indices)
             log_weights = np.log(arcs.weights) if use_weights else log_weights
+        _check_declarations(network)
         modes = two_modes(network)
         roles, twin = np.full(n, IN_BOTH, np.int32), np.full(n, -1, np.int32)
         bans = np.zeros(n, np.int32)
@@ -111,6 +126,11 @@ class Arena:
         if not len(self.log_weights):
             return np.zeros(0, np.float32)
         return heft_of(self.graph, self.part, self.log_weights)
+
+    @cached_property
+    def ties(self) -> Ties:
+        of_nodes = self.twin, self.roles, np.arange(len(self.roles), dtype=np.int32)
+        return Ties(*self.graph, self.heft, self.two_way, *of_nodes, self.starts)
 
     def parts_of(self, pairs: Pairs) -> Nodes:
         """The part that holds each pair; the first for an empty one."""
@@ -173,6 +193,22 @@ class Arena:
         number, step = np.full(self.n_labels, -1, np.int32), 1 + self.directed
         number[self.origin[::step]] = np.arange(0, len(self.origin), step)
         return number
+
+
+def _check_declarations(network: Network) -> None:
+    """Refuse a link that the network's own modes, or its crawl, say cannot be there."""
+    modes, crawled = network.modes, network.crawled
+    if modes is None and crawled is None:
+        return
+    links = network.graph.links()
+    faults = {
+        "are of the same mode": modes is not None and modes[links[:, 0]] == modes[links[:, 1]],
+        "are both marked as not crawled": crawled is not None and ~crawled[links].any(1),
+    }
+    for fault, at_fault in faults.items():
+        if np.any(at_fault):
+            one, other = network.labels[links[np.argmax(at_fault)]].tolist()
+            raise InputError(f"{one!r} and {other!r} are linked, but {fault}")
 
 
 def _at(values: NDArray[Any], entries: Counts) -> NDArray[Any]:

@@ -12,7 +12,7 @@ from netsieve.groups.boundaries import Boundary, boundaries_of
 from netsieve.groups.describing import given_groups
 from netsieve.groups.extract import checked_null, unused
 from netsieve.groups.given import read_given
-from netsieve.groups.judging.evidence import LEVEL, Judge
+from netsieve.groups.judging.evidence import Judge
 from netsieve.groups.pairs import Pairs
 from netsieve.groups.result import Group, Groups
 from netsieve.io import NetworkLike, as_network
@@ -97,21 +97,11 @@ class AssessedGroup(Group):
         return self._advisor.boundaries[self.number - 1]
 
     def rows(self) -> list[Row]:
-        names = (
-            "name",
-            "kind",
-            "s",
-            "t",
-            "evidence",
-            "p_value",
-            "verdict",
-            "p_in_advance",
-            "advice",
-        )
+        names = ("name", "kind", "s", "t", "evidence", "p_value", "verdict", "advice")
         return [{"group": self.number} | {name: getattr(self, name) for name in names}]
 
     def to_dict(self) -> dict[str, Any]:
-        names = ("tau", "W", "links", "links_out", "pieces", "merge_with", "strays")
+        names = ("p_in_advance", "tau", "W", "links", "links_out", "pieces", "merge_with", "strays")
         return super().to_dict() | {name: plain(getattr(self, name)) for name in names}
 
 
@@ -133,16 +123,11 @@ class Assessment(Groups):
     n_unknown: int = 0
 
     def headline(self) -> str:
-        failed = [group for group in self.groups if group.verdict != "real"]
-        real, in_advance = (
-            len(self) - len(failed),
-            sum(group.p_in_advance <= LEVEL for group in failed),
-        )
+        real = sum(group.verdict == "real" for group in self.groups)
+        failed = len(self) - real
         sentences = {
             f"{real:,} of {len(self):,} groups {'is' if real == 1 else 'are'} real.": True,
-            f"A search could find the other {len(failed):,} in noise.": failed,
-            f"If they were named without looking at the links, {in_advance:,} of those would pass "
-            "as well (p_in_advance).": in_advance,
+            f"A search could find the other {failed:,} in noise.": failed,
             f"Left out: {self.n_unknown:,} nodes that the network lacks.": self.n_unknown,
             f"Ignored: {' and '.join(self.ignored)}.": self.ignored,
         }

@@ -23,6 +23,9 @@ def covers(role: Any, other: Any) -> Any:
     return (role & (other >> 1) | (role >> 1) & other) & 1
 
 
+COVERS = covers(np.arange(4)[:, None], np.arange(4))
+
+
 class Pairs(NamedTuple):
     """Pair i has the ascending `nodes[offsets[i]:offsets[i + 1]]`, each with its role."""
 

@@ -104,7 +104,6 @@ def groups_page(arranged: Arrangement, attribute: Any = None) -> Page:
     columns = reality_columns(groups, None)
     if given := [group for group in groups if isinstance(group, AssessedGroup)]:
         columns["name"] = [group.name for group in given]
-        columns["p_in_advance"] = [group.p_in_advance for group in given]
         columns["advice"] = [group.advice or None for group in given]
     if attribute is None:
         compared = _comparisons(groups, (one.name for one in tracked_attributes(network, None)))

@@ -12,8 +12,8 @@ from scipy.special import gammaln
 
 from netsieve.compiled import Counts, Floats
 from netsieve.groups.arena import Arena
-from netsieve.groups.judging.cells import likelihood_ratios
 from netsieve.groups.judging.null import fit_null
+from netsieve.groups.judging.ratio import likelihood_ratios
 from netsieve.groups.pairs import IN_BOTH, IN_S, IN_T, Pairs, Sides, sums
 from netsieve.network import Network
 
@@ -37,7 +37,7 @@ class Court:
         """The evidence for pairs of the arena's nodes, each within its part."""
         if not pairs.n_pairs:
             return np.zeros(0)
-        ratios, returned = likelihood_ratios(self.arena, self.null, pairs, self.keep_degrees)
+        ratios, returned = likelihood_ratios(self.arena, self.null, pairs)
         if self.arena.directed:
             # An arc and its reverse are not independent, so they must not count twice.
             ratios /= 1 + np.maximum(returned, self._mirrored_share(pairs))

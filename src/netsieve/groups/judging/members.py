@@ -4,15 +4,28 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from netsieve.compiled import Counts, Floats, Nodes, kernel, subroutine
-from netsieve.groups.arena import Arena
-from netsieve.groups.pairs import IN_BOTH, IN_S, IN_T, Pairs, covers, sums
+from netsieve.groups.arena import Arena, Ties
+from netsieve.groups.judging.tilt import Records
+from netsieve.groups.pairs import COVERS, IN_BOTH, IN_S, IN_T, Pairs, covers, sums
 
 LEAST_LINKS_TO_JOIN = 2
 # An outsider also needs this share of the links that a typical member has.
 LEAST_SHARE_TO_JOIN = 0.4
+# What a pair has for each role: its `holders`, their `volume` and their links `inside`; and the
+# same for the members that a holder would be linked to.
+BY_ROLE = np.dtype(
+    [(name, np.float64) for name in ("holders", "volume", "inside")]
+    + [(name, np.float64) for name in ("partners", "their_volume", "their_inside")]
+)
+
+
+class Reach(NamedTuple):
+    """For each part and role, the nodes that a holder could be linked to, and their volume."""
+
+    nodes: Counts
+    volume: Floats
 
 
 class Fit(NamedTuple):
@@ -29,8 +42,10 @@ def fit_of_nodes(arena: Arena, pairs: Pairs, bars: Floats) -> Fit:
 
     With no bars, no outsider is looked at.
     """
-    graph = (*arena.graph, arena.heft, arena.starts, arena.roles)
-    return Fit(*_weigh(*graph, *pairs, arena.parts_of(pairs), bars))
+    rows = 4 * arena.part + arena.roles
+    volumes = sums(rows, arena.degrees, 4 * arena.n_parts).reshape(-1, 4)
+    reach = Reach(arena.role_counts @ COVERS, volumes @ COVERS)
+    return Fit(*_weigh(arena.ties, reach, pairs, arena.parts_of(pairs), bars))
 
 
 def log_odds_of_members(arena: Arena, pairs: Pairs) -> Floats:
@@ -46,125 +61,119 @@ def log_odds_of_members(arena: Arena, pairs: Pairs) -> Floats:
 
 @kernel
 def _weigh(
-    indptr: Counts,
-    indices: Nodes,
-    heft: NDArray[np.float32],
-    starts: Counts,
-    possible: Nodes,
-    offsets: Counts,
-    nodes: Nodes,
-    roles: Nodes,
-    parts: Nodes,
-    bars: Floats,
+    ties: Ties, reach: Reach, pairs: Pairs, parts: Nodes, bars: Floats
 ) -> tuple[Floats, Nodes, Nodes, Nodes]:
-    n = len(possible)
+    indptr, n, weighted = ties.indptr, len(ties.roles), len(ties.heft) > 0
     role, near = np.zeros(n, np.int32), np.zeros(n + 1, np.int32)
     # Column r of these is about the members that a node of role r would be linked to.
-    support, heavy = np.zeros((n, 4), np.int32), np.zeros((n if len(heft) else 0, 4))
-    partners, their_volume, their_links = np.zeros(4), np.zeros(4), np.zeros(4)
-    reachable, reachable_volume = np.zeros(4), np.zeros(4)
-    holders, volume, inside = np.zeros(4), np.zeros(4), np.zeros(4)
-    ratios = np.zeros(len(nodes))
-    joiners = np.zeros((3, len(nodes)), np.int32)
-    n_joiners, counted_part = 0, -1
+    support, heavy = np.zeros((n, 4), np.int32), np.zeros((n * weighted, 4))
+    by_role, ratios = np.zeros(4, BY_ROLE), np.zeros(len(pairs.nodes))
+    joiners, n_joiners = np.zeros((3, len(pairs.nodes)), np.int32), 0
 
     for pair in range(len(parts)):
-        part, members = parts[pair], range(offsets[pair], offsets[pair + 1])
-        for r in range(4):
-            partners[r] = their_volume[r] = their_links[r] = holders[r] = volume[r] = inside[r] = 0
-            if part != counted_part:
-                reachable[r] = reachable_volume[r] = 0
-                for node in range(starts[part], starts[part + 1]):
-                    reachable[r] += covers(r, possible[node])
-                    reachable_volume[r] += covers(r, possible[node]) * (
-                        indptr[node + 1] - indptr[node]
-                    )
-        counted_part = part
+        part, first = parts[pair], pairs.offsets[pair]
+        members = pairs.nodes[first : pairs.offsets[pair + 1]]
+        for i in range(len(members)):
+            role[members[i]] = pairs.roles[first + i]
+        n_near = _count_support(ties, members, role, near, support, heavy)
+        density, mean_heft = _sum_up(indptr, members, role, support, heavy, by_role)
+        n_nodes = ties.starts[part + 1] - ties.starts[part]
+        mean_degree = reach.volume[part, IN_BOTH] / n_nodes
+        prior = math.log(max(len(members), 1) / (n_nodes + 1))
 
-        n_near = 0
-        for member in members:
-            node, own = nodes[member], roles[member]
-            role[node] = own
-            for i in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
-                other = np.uint32(indices[i])
-                near[np.uint64(n_near)] = other
-                n_near += support[other, IN_BOTH] == 0
-                support[other, IN_S] += own >> 1
-                support[other, IN_T] += own & 1
-                support[other, IN_BOTH] += 1
-                if len(heft):
-                    for r in range(IN_S, 4):
-                        heavy[other, r] += covers(r, own) * heft[i]
-        links = pairs = mean_heft = 0.0
-        for member in members:
-            node, own = nodes[member], roles[member]
-            holders[own] += 1
-            volume[own] += indptr[node + 1] - indptr[node]
-            inside[own] += support[node, own]
-            mean_heft += heavy[node, own] if len(heft) else 0.0
-        for r in range(IN_S, 4):
-            for other_role in range(IN_S, 4):
-                if covers(r, other_role):
-                    partners[r] += holders[other_role]
-                    their_volume[r] += volume[other_role]
-                    their_links[r] += inside[other_role]
-            links += inside[r]
-            pairs += holders[r] * (partners[r] - (r == IN_BOTH))
-        density, mean_heft = (links + 1) / (pairs + 2), max(mean_heft / max(links, 1), 0.0)
-        mean_degree = (indptr[starts[part + 1]] - indptr[starts[part]]) / (
-            starts[part + 1] - starts[part]
-        )
-        prior = math.log(max(len(members), 1) / (starts[part + 1] - starts[part] + 1))
-
-        for j in range(len(members) + (n_near if len(bars) else 0)):
-            is_member = j < len(members)
-            node = nodes[offsets[pair] + j] if is_member else near[j - len(members)]
+        for i in range(len(members) + (n_near if len(bars) else 0)):
+            is_member = i < len(members)
+            node = members[i] if is_member else near[i - len(members)]
             if not is_member and (role[node] or support[node, IN_BOTH] < LEAST_LINKS_TO_JOIN):
                 continue
-            degree, best, best_role = indptr[node + 1] - indptr[node], -np.inf, 0
+            degree, possible = indptr[node + 1] - indptr[node], ties.roles[node]
+            best, best_role = -np.inf, 0
             for r in range(IN_S, 4):
-                found, others = support[node, r], partners[r] - (is_member and r == IN_BOTH)
-                if is_member:
-                    fits = r == role[node]
-                else:
-                    fits = holders[r] > 0 and possible[node] in (r, IN_BOTH)
-                    fits &= found >= max(
-                        LEAST_LINKS_TO_JOIN, LEAST_SHARE_TO_JOIN * density * others
-                    )
-                if not fits:
+                tally, found = by_role[r], support[node, r]
+                others = tally.partners - (is_member and r == IN_BOTH)
+                needed = max(LEAST_LINKS_TO_JOIN, LEAST_SHARE_TO_JOIN * density * others)
+                may_join = tally.holders > 0 and possible in (r, IN_BOTH) and found >= needed
+                if not (r == role[node] if is_member else may_join):
                     continue
                 # The share of an outsider's links that would reach the group by chance.
-                by_chance = (their_volume[r] - their_links[r] + 1) / (
-                    reachable_volume[possible[node]] - their_links[r] + 2
-                )
+                by_chance = tally.their_volume - tally.their_inside + 1
+                by_chance /= reach.volume[part, possible] - tally.their_inside + 2
                 chance = max(
                     max(degree, mean_degree) * by_chance / max(others, 1),
-                    (degree - found) / (reachable[possible[node]] - partners[r] + 0.5),
+                    (degree - found) / (reach.nodes[part, possible] - tally.partners + 0.5),
                 )
                 ratio = _binomial_ratio(found, others, density, min(chance, density))
                 if is_member:
                     # In a loose group a member's links go with its degree.
-                    share = (inside[r] + 0.5) / (volume[r] + 1)
+                    share = (tally.inside + 0.5) / (tally.volume + 1)
                     ratio = max(ratio, _binomial_ratio(found, degree, share, min(by_chance, share)))
-                if len(heft):
+                if weighted:
                     ratio += mean_heft * (heavy[node, r] - found * mean_heft / 2)
                 if ratio > best:
                     best, best_role = ratio, r
             if is_member:
-                ratios[offsets[pair] + j] = best
-            elif best + prior > bars[node] and n_joiners < len(nodes):
+                ratios[first + i] = best
+            elif best + prior > bars[node] and n_joiners < len(ratios):
                 joiners[0, n_joiners], joiners[1, n_joiners] = pair, node
                 joiners[2, n_joiners] = best_role
                 n_joiners += 1
 
-        for member in members:
-            role[nodes[member]] = 0
-        for j in range(n_near):
+        for node in members:
+            role[node] = 0
+        for node in near[:n_near]:
             for r in range(4):
-                support[np.uint32(near[j]), r] = 0
-                if len(heft):
-                    heavy[near[j], r] = 0
+                support[np.uint32(node), r] = 0
+                if weighted:
+                    heavy[node, r] = 0
     return ratios, joiners[0, :n_joiners], joiners[1, :n_joiners], joiners[2, :n_joiners]
+
+
+@subroutine
+def _count_support(
+    ties: Ties, members: Nodes, role: Nodes, near: Nodes, support: Nodes, heavy: Floats
+) -> int:
+    """Count the members' links at their other ends, which are listed in `near`; count those."""
+    indptr, indices, heft, n_near = ties.indptr, ties.indices, ties.heft, 0
+    for node in members:
+        own = role[node]
+        for i in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
+            other = np.uint32(indices[i])
+            near[np.uint64(n_near)] = other
+            n_near += support[other, IN_BOTH] == 0
+            support[other, IN_S] += own >> 1
+            support[other, IN_T] += own & 1
+            support[other, IN_BOTH] += 1
+            if len(heft):
+                for r in range(IN_S, 4):
+                    heavy[other, r] += covers(r, own) * heft[i]
+    return n_near
+
+
+@subroutine
+def _sum_up(
+    indptr: Counts, members: Nodes, role: Nodes, support: Nodes, heavy: Floats, by_role: Records
+) -> tuple[float, float]:
+    """Fill in `by_role`; return the pair's density, and its links' mean heft if that is above 0."""
+    links = pairs = heft = 0.0
+    for tally in by_role:
+        tally.holders = tally.volume = tally.inside = 0
+        tally.partners = tally.their_volume = tally.their_inside = 0
+    for node in members:
+        tally = by_role[role[node]]
+        tally.holders += 1
+        tally.volume += indptr[node + 1] - indptr[node]
+        tally.inside += support[node, role[node]]
+        heft += heavy[node, role[node]] if len(heavy) else 0.0
+    for r in range(IN_S, 4):
+        tally = by_role[r]
+        for other in range(IN_S, 4):
+            if covers(r, other):
+                tally.partners += by_role[other].holders
+                tally.their_volume += by_role[other].volume
+                tally.their_inside += by_role[other].inside
+        links += tally.inside
+        pairs += tally.holders * (tally.partners - (r == IN_BOTH))
+    return (links + 1) / (pairs + 2), max(heft / max(links, 1), 0.0)
 
 
 @subroutine

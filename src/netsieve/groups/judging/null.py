@@ -45,6 +45,8 @@ class Null(NamedTuple):
     can_link: Flags
     classes: NDArray[np.void]
     first_class: Counts
+    most_classes: int
+    keeps_degrees: bool
 
 
 def fit_null(arena: Arena, keep_degrees: bool) -> Null:
@@ -54,10 +56,11 @@ def fit_null(arena: Arena, keep_degrees: bool) -> Null:
     kind, used = (np.cumsum(is_used, dtype=np.int32) - 1)[codes], np.flatnonzero(is_used)
     can_link = (covers(used[:, None] & 3, used & 3) > 0) & (used[:, None] >> 2 & used >> 2 == 0)
     classes = np.zeros(len(kind), CLASS)
-    class_of, first_class = _fit(
-        arena.graph.degrees, arena.starts, kind, can_link, keep_degrees, classes
+    class_of, first_class = _fit(arena.degrees, arena.starts, kind, can_link, keep_degrees, classes)
+    most = int(np.diff(first_class).max())
+    return Null(
+        kind, class_of, can_link, classes[: first_class[-1]], first_class, most, keep_degrees
     )
-    return Null(kind, class_of, can_link, classes[: first_class[-1]], first_class)
 
 
 @kernel

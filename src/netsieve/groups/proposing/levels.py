@@ -56,14 +56,14 @@ def first_level(
 def standing_of(level: Level, block: Nodes, wholes: Tallies, naming: Floats) -> Standing:
     """Tally and score a partition whose blocks have numbers below the number of nodes."""
     blocks = np.zeros(len(block), TALLY)
-    return Standing(blocks, *_tally(*level, block, blocks, wholes, naming))
+    return Standing(blocks, *_tally(level, block, blocks, wholes, naming))
 
 
 def contracted(level: Level, block: Nodes) -> tuple[Level, Nodes]:
     """The level whose nodes are the blocks, and the new node of each old one."""
     new_node, count = renumbered(block)
     nodes = np.zeros(count, TALLY)
-    return Level(*_contract(*level, new_node, nodes), nodes), new_node
+    return Level(*_contract(level, new_node, nodes), nodes), new_node
 
 
 @kernel
@@ -100,16 +100,9 @@ def _tally_nodes(
 
 @kernel
 def _tally(
-    indptr: Counts,
-    indices: Nodes,
-    links: Amounts,
-    heft: Amounts,
-    nodes: Tallies,
-    block: Nodes,
-    blocks: Tallies,
-    wholes: Tallies,
-    naming: Floats,
+    level: Level, block: Nodes, blocks: Tallies, wholes: Tallies, naming: Floats
 ) -> tuple[Floats, Floats, Nodes]:
+    indptr, indices, links, heft, nodes = level
     for node in range(len(nodes)):
         own, inside, heavy = block[node], 0.0, 0.0
         for i in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
@@ -141,14 +134,9 @@ def _tally(
 
 @kernel
 def _contract(
-    indptr: Counts,
-    indices: Nodes,
-    links: Amounts,
-    heft: Amounts,
-    nodes: Tallies,
-    new_node: Nodes,
-    new_nodes: Tallies,
+    level: Level, new_node: Nodes, new_nodes: Tallies
 ) -> tuple[Counts, Nodes, Amounts, Amounts]:
+    indptr, indices, links, heft, nodes = level
     count = len(new_nodes)
     first, following = np.zeros(count, np.int32), np.zeros(len(nodes), np.int32)
     for node in range(len(nodes) - 1, -1, -1):

@@ -1,9 +1,11 @@
 """Move nodes between blocks for as long as that raises the joint score."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from netsieve.compiled import Counts, Floats, Nodes, kernel, prefetch
-from netsieve.groups.proposing.levels import Amounts
+from netsieve.compiled import Floats, Nodes, kernel, prefetch
+from netsieve.groups.proposing.levels import Level
 from netsieve.groups.proposing.score import BY_DEGREE, Tallies, fit_with, include
 
 LEAST_GAIN = 1e-6
@@ -11,29 +13,28 @@ LEAST_GAIN = 1e-6
 MOST_VISITS_PER_NODE = 8
 
 
+class Terms(NamedTuple):
+    """How moves are scored: the rule, and each part's rate between blocks and largest block."""
+
+    rule: int
+    rates: Floats
+    largest: Nodes
+    naming: Floats
+
+
 @kernel
 def move_nodes(
-    indptr: Counts,
-    indices: Nodes,
-    links: Amounts,
-    heft: Amounts,
-    nodes: Tallies,
-    block: Nodes,
-    blocks: Tallies,
-    rates: Floats,
-    largest: Nodes,
-    naming: Floats,
-    order: Nodes,
-    fence: Nodes,
-    rule: int,
+    level: Level, block: Nodes, blocks: Tallies, terms: Terms, order: Nodes, fence: Nodes
 ) -> int:
     """Visit the nodes in `order`, and again when a neighbour has moved; count the moves.
 
     A node tries the three blocks to which it has most links beyond those expected, its part's
     largest block, and being alone. Given a `fence`, which is a coarser partition, the nodes
     start alone, and each that still is may join a block on its own side of the fence, once.
-    Under the `rule` BY_DEGREE too, each node in `order` is visited once.
+    Under the rule BY_DEGREE too, each node in `order` is visited once.
     """
+    indptr, indices, links, heft, nodes = level
+    rule, rates, largest, naming = terms
     n, fenced = len(nodes), len(fence) > 0
     links_to, heft_to = np.zeros(n), np.zeros(n)
     near, empty, queue = np.zeros(n + 1, np.int32), np.zeros(n, np.int32), np.zeros(n + 1, np.int32)

@@ -21,7 +21,7 @@ from netsieve.groups.proposing.levels import (
     renumbered,
     standing_of,
 )
-from netsieve.groups.proposing.moves import move_nodes
+from netsieve.groups.proposing.moves import Terms, move_nodes
 from netsieve.groups.proposing.score import BY_DEGREE, JOINT, MODULARITY, copied, naming_table
 from netsieve.groups.proposing.start import closest_neighbours
 from netsieve.network import Graph
@@ -83,18 +83,8 @@ class PartitionSearch:
 
     def settle(self, standing: Standing, movers: Nodes) -> None:
         """Let each of these nodes go where its links lead, however few they are."""
-        blocks, rates, _, largest = standing
-        move_nodes(
-            *self.first,
-            self.block,
-            blocks,
-            rates,
-            largest,
-            self.naming,
-            movers,
-            NO_FENCE,
-            BY_DEGREE,
-        )
+        terms = Terms(BY_DEGREE, standing.rates, standing.largest, self.naming)
+        move_nodes(self.first, self.block, standing.blocks, terms, movers, NO_FENCE)
 
     def _cross_with(self, other: Nodes) -> None:
         """Search among the sets of nodes on which another partition and the best one agree."""
@@ -130,16 +120,16 @@ class PartitionSearch:
             self.manner.pause()
             order = self._order(level, shuffle or self.manner.shuffle)
             blocks, rates, scores, largest = standing_of(level, block, self.wholes, self.naming)
-            terms = (rates, largest, self.naming, order)
+            terms = Terms(rule, rates, largest, self.naming)
             if rule == MODULARITY:
                 rates = self.wholes["links"] / np.maximum(self._spreads(), 1)
-                terms = (rates, largest, np.zeros(len(self.naming)), order)
-            moved = move_nodes(*level, block, blocks, *terms, NO_FENCE, rule)
+                terms = Terms(rule, rates, largest, np.zeros(len(self.naming)))
+            moved = move_nodes(level, block, blocks, terms, order, NO_FENCE)
             if not moved and np.count_nonzero(blocks["size"]) == len(block):
                 return block[node_of], scores
             self.manner.pause()
             finer = np.arange(len(block), dtype=np.int32)
-            joined = move_nodes(*level, finer, copied(level.nodes), *terms, block, rule)
+            joined = move_nodes(level, finer, copied(level.nodes), terms, order, block)
             level, new_node = contracted(
                 level, finer if joined > LEAST_SHARE_JOINED * len(block) else block
             )

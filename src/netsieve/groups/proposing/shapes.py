@@ -10,7 +10,7 @@ import numpy as np
 
 from netsieve.compiled import Counts, Flags, Floats, Nodes, kernel, subroutine
 from netsieve.groups.arena import Arena
-from netsieve.groups.pairs import IN_BOTH, IN_S, IN_T, NEITHER, Pairs, covers
+from netsieve.groups.pairs import COVERS, IN_BOTH, IN_S, IN_T, NEITHER, Pairs
 from netsieve.groups.proposing.readings import (
     CORE,
     DENSE,
@@ -22,7 +22,6 @@ from netsieve.groups.proposing.readings import (
     relabel,
 )
 
-COVERS = covers(np.arange(4)[:, None], np.arange(4))
 # Shapes are faint in dense blocks and in the background, which get more steps.
 POWER_STEPS, MORE_POWER_STEPS = 8, 24
 # If more than this share of a block seem to be strays, they are its quiet members.

@@ -97,7 +97,6 @@ def _columns(structure: Structure, rows: Sequence[Row]) -> list[Column]:
         Column("Nodes", "nodes", whole),
         Column("Evidence", "evidence", number),
         Column("p", "p_value", wording.p_value),
-        Column("p if named in advance", "p_in_advance", wording.p_value),
         *[Column("Verdict", "verdict", str)] * (not all_real),
         Column("Boundary", "boundary", str),
         *[Column("Came back", "returned", build=_returned)] * (not structure.has_evidence),

@@ -10,7 +10,6 @@ from functools import cached_property, partial
 import numpy as np
 
 from netsieve.groups import REAL_EVIDENCE, Comparison
-from netsieve.groups.judging.evidence import LEVEL
 from netsieve.report.arrangement import Arrangement
 from netsieve.report.document import Answer, Charts, Part, Section
 from netsieve.report.embedding import Chart
@@ -153,10 +152,6 @@ def reality_answer(structure: Structure) -> Answer | None:
     )
     if structure.arranged.groups.protocol == "calibrated" and structure.arranged.groups.null:
         text += " The search keeps no others."
-    if in_advance := sum(
-        row["verdict"] == CHANCE and row.get("p_in_advance", 1) <= LEVEL for row in structure.rows
-    ):
-        text += f" If you named them without looking at the links, {in_advance:,} more would pass."
     if real and "firm" in total:
         headline += f", and {total['firm']:,} {'is' if total['firm'] == 1 else 'are'} firm"
         text += " A group is firm if repeated searches agree on its members."
