@@ -58,7 +58,12 @@ def noise():
 
     cases = {name: (partial(any_size, make), options) for name, (make, options) in NOISE.items()}
     cases["rewirings of real networks"] = rewiring, {}
-    cases |= {f"{name} crawls": (partial(crawl, name), {}) for name in ("bfs", "ffs", "walk")}
+    for name in ("bfs", "ffs", "walk"):
+        cases[f"{name} crawls"] = partial(crawl, name), {}
+        cases[f"{name} crawls, unmarked"] = (
+            lambda rng, s=name: network_from(crawl(s, rng).graph),
+            {},
+        )
     print(f"| Of {RUNS} graphs | netsieve finds a group | One of Leiden's passes | Infomap's |")
     for name, (make, options) in cases.items():
         hits = np.zeros(3, int)

@@ -32,11 +32,24 @@ def test_noise_has_no_groups(name):
 
 
 @pytest.mark.parametrize("sampler", ["bfs", "ffs", "walk"])
-def test_crawls_of_noise_have_no_groups(sampler):
+@pytest.mark.parametrize("marked", [True, False])
+def test_crawls_of_noise_have_no_groups(sampler, marked):
     rng = stream(0, sampler)
     networks = [any_size(make, rng, 800) for make in PLAIN_NOISE.values() for _ in range(10)]
     crawls = (ns.sample(net, sampler, fraction=0.2, keep="all", rng=rng) for net in networks)
+    crawls = (crawl if marked else graphs.network_from(crawl.graph) for crawl in crawls)
     assert sum(bool(ns.extract_groups(crawl)) for crawl in crawls) <= 1
+
+
+def test_a_crawl_without_marks_says_so_and_keeps_its_real_groups():
+    links = graphs.uniform_links(2000, 12_000, np.random.default_rng(0)).tolist()
+    seen = [link for link in links if min(link) < 300] + list(combinations(range(15), 2))
+    found = ns.extract_groups(seen)
+    assert [group.S for group in found] == [tuple(range(15))]
+    assert "taken for the unvisited ends of a crawl" in found.headline()
+    everyone = ns.as_network(seen).labels.tolist()
+    visited = ns.extract_groups(ns.as_network(seen, crawled=everyone))
+    assert "core-periphery" in [group.kind for group in visited]
 
 
 def test_hubs_alone_beat_only_the_random_null():

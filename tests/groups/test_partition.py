@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from netsieve.groups import Judge
 from netsieve.groups.claims import claims_of
+from netsieve.groups.judging.crawls import unlinked_set
 from netsieve.groups.modes import two_modes
 from netsieve.groups.ordering import reordered, structural_order
 from netsieve.groups.pairs import Pairs
@@ -109,3 +110,11 @@ def test_two_modes_are_seen_in_exactly_the_bipartite_graphs(links):
     modes = two_modes(network_of(9, links))
     assert (modes is not None) == nx.is_bipartite(nx.Graph(links))
     assert modes is None or all(modes[u] != modes[v] for u, v in links)
+
+
+@given(link_lists)
+def test_the_unlinked_set_has_no_link_and_can_take_no_more(links):
+    graph = Judge(network_of(14, links)).arena.graph
+    held, known = np.flatnonzero(unlinked_set(*graph)).tolist(), nx.Graph(graph.links().tolist())
+    assert known.subgraph(held).number_of_edges() == 0
+    assert nx.is_dominating_set(known, held)

@@ -10,13 +10,15 @@ from typing import Any
 from netsieve.errors import InputError
 from netsieve.groups.boundaries import Boundary, boundaries_of
 from netsieve.groups.describing import given_groups
-from netsieve.groups.extract import checked_null, unused
+from netsieve.groups.extract import checked_null, crawl_remark, unused
 from netsieve.groups.given import read_given
 from netsieve.groups.judging.evidence import Judge
 from netsieve.groups.pairs import Pairs
 from netsieve.groups.result import Group, Groups
 from netsieve.io import NetworkLike, as_network
 from netsieve.results import Row, plain
+
+GIVEN = "these were given"
 
 
 @dataclass(frozen=True)
@@ -124,9 +126,9 @@ class Assessment(Groups):
 
     def headline(self) -> str:
         real = sum(group.verdict == "real" for group in self.groups)
-        failed = len(self) - real
+        failed, remark = len(self) - real, self.stopped.removeprefix(GIVEN)
         sentences = {
-            f"{real:,} of {len(self):,} groups {'is' if real == 1 else 'are'} real.": True,
+            f"{real:,} of {len(self):,} groups {'is' if real == 1 else 'are'} real{remark}.": True,
             f"A search could find the other {failed:,} in noise.": failed,
             f"Left out: {self.n_unknown:,} nodes that the network lacks.": self.n_unknown,
             f"Ignored: {' and '.join(self.ignored)}.": self.ignored,
@@ -191,7 +193,7 @@ def assess_groups(
         "given",
         name,
         0,
-        "these were given",
+        GIVEN + crawl_remark(judge),
         ignored,
         None,
         network,

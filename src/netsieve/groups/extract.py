@@ -9,7 +9,7 @@ import numpy as np
 from netsieve.compiled import Flags
 from netsieve.errors import InputError, require_choice, require_count
 from netsieve.groups.describing import chosen_groups, taken_groups
-from netsieve.groups.finder import Finder
+from netsieve.groups.finder import Finder, find_groups
 from netsieve.groups.judging.evidence import REAL_EVIDENCE, Judge
 from netsieve.groups.pairs import Pairs
 from netsieve.groups.paper.published import PublishedSettings
@@ -143,11 +143,12 @@ def extract_groups(
             groups = taken_groups(network, judge, taken)
         else:
             manner = Manner(judge.court.keep_degrees, float(effort), shuffle, pause)
-            chosen, score = Finder(judge, bool(null), manner, seed, run).find()
+            judge, chosen, score = find_groups(Finder(judge, bool(null), manner, seed, run))
             groups = chosen_groups(network, judge, chosen.strongest(most))
 
     ignored = unused(network, use_direction, use_weights)
     stopped = _why_no_more(network, groups, max_groups, null, ignored)
+    stopped += "" if protocol == "published" else crawl_remark(judge)
     null = "random" if null and protocol == "published" else null
     return Groups(
         tuple(groups),
@@ -167,6 +168,14 @@ def checked_null(null: str | None) -> str | None:
     """The standard name of a null, or None for "none"."""
     name = "none" if null is None else require_choice("null", null, NULLS)
     return None if name == "none" else name
+
+
+def crawl_remark(judge: Judge) -> str:
+    """What to add to a sentence, if the network was taken for a crawl."""
+    return (
+        f"; {judge.n_unvisited:,} nodes have no links among them, so they were taken for the "
+        "unvisited ends of a crawl (--crawled says which nodes were visited)"
+    ) * bool(judge.n_unvisited)
 
 
 def unused(network: Network, use_direction: bool, use_weights: bool) -> tuple[str, ...]:

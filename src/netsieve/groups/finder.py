@@ -20,7 +20,7 @@ from netsieve.groups.choosing import (
     without_doubles,
 )
 from netsieve.groups.judging.evidence import REAL_EVIDENCE, Court, Judge
-from netsieve.groups.pairs import Pairs, offsets_of
+from netsieve.groups.pairs import IN_BOTH, Pairs, offsets_of
 from netsieve.groups.proposing.blocks import Blocks, blocks_of
 from netsieve.groups.proposing.partition import Manner
 from netsieve.streams import stream
@@ -30,6 +30,7 @@ from netsieve.workers import Mapper
 LEAST_SIZE_OF_PARENT = 10
 # Work is cut into tasks by the sums of degrees alone, so that the threads change no result.
 LEAST_VOLUME_TO_SHARE, MOST_VOLUME_OF_TASK = 20_000, 5_000_000
+VAST_SHARE = 0.8
 NO_PARENT = -1
 
 
@@ -144,6 +145,26 @@ class Finder:
         is_proper = judged.pairs.sizes < np.diff(arena.starts)[arena.parts_of(judged.pairs)]
         passed = np.flatnonzero((judged.evidence >= bar) & (is_proper | (depth == 0)))
         return without_doubles(arena, judged.taken(passed)), found[0][1]
+
+
+def find_groups(finder: Finder) -> tuple[Judge, Chosen, float]:
+    """What a finder finds, and the judge whose evidence that is.
+
+    A shape that holds most of the nodes may be what a crawl left. If it is gone once the network
+    is taken for a crawl, it was.
+    """
+    judge, found = finder.judge, finder.find()
+    if judge.may_be_crawl and _has_vast_shape(judge, found[0].pairs):
+        as_crawl = judge.as_crawl()
+        again = replace(finder, judge=as_crawl).find()
+        if not _has_vast_shape(as_crawl, again[0].pairs):
+            return as_crawl, *again
+    return judge, *found
+
+
+def _has_vast_shape(judge: Judge, pairs: Pairs) -> bool:
+    is_shaped = pairs.role_counts()[:, IN_BOTH] < pairs.sizes
+    return bool((is_shaped & (pairs.sizes > VAST_SHARE * len(judge.arena.origin))).any())
 
 
 def _hiding_places(arena: Arena, blocks: Blocks, groups: Pairs) -> Pairs:

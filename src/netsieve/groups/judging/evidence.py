@@ -6,12 +6,15 @@ has evidence above x is at most e^−x, and no search needs to be allowed for.
 
 import math
 from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import gammaln
 
 from netsieve.compiled import Counts, Floats
-from netsieve.groups.arena import Arena
+from netsieve.groups.arena import UNCRAWLED, Arena
+from netsieve.groups.judging.crawls import unlinked_set
 from netsieve.groups.judging.null import fit_null
 from netsieve.groups.judging.ratio import likelihood_ratios
 from netsieve.groups.pairs import IN_BOTH, IN_S, IN_T, Pairs, Sides, sums
@@ -74,7 +77,12 @@ class Court:
 
 
 class Judge:
-    """Gives the evidence for any pairs of one network's nodes, with no search."""
+    """Gives the evidence for any pairs of one network's nodes, with no search.
+
+    A crawler's file seldom says which nodes were visited, and the others then look like one vast
+    periphery. So a network that has such a periphery, with no link at all, is judged as a crawl.
+    `n_unvisited` counts the nodes that were taken for unvisited.
+    """
 
     def __init__(
         self,
@@ -86,6 +94,27 @@ class Judge:
     ) -> None:
         self.arena = Arena.of(network, use_direction, use_weights)
         self.court = Court(self.arena, keep_degrees)
+        self.n_unvisited = 0
+        roles = self.arena.roles
+        is_one_mode = len(roles) > 0 and bool((roles == IN_BOTH).all())
+        self.may_be_crawl = is_one_mode and keep_degrees and network.crawled is None
+        if self.may_be_crawl:
+            self._unlinked = unlinked_set(*self.arena.graph)
+            roles = np.where(self._unlinked, IN_T, roles)
+            periphery = Pairs(self.arena.starts, self.arena.ties.nodes, roles)
+            if self.court.evidence(periphery)[0] > 0:
+                self._take_for_crawl()
+
+    def as_crawl(self) -> "Judge":
+        """A judge that takes this network for a crawl, whatever the evidence for that."""
+        judge = copy(self)
+        judge._take_for_crawl()
+        return judge
+
+    def _take_for_crawl(self) -> None:
+        self.arena = replace(self.arena, bans=np.where(self._unlinked, UNCRAWLED, self.arena.bans))
+        self.court = Court(self.arena, True)
+        self.n_unvisited, self.may_be_crawl = int(self._unlinked.sum()), False
 
     def evidence(self, pairs: Pairs | Sequence[Sides]) -> Floats:
         """The evidence for pairs of node numbers, in the whole network."""
