@@ -250,6 +250,17 @@ def test_an_adjacency_list_as_networkx_writes_it(tmp_path):
     assert whole(ns.read(file)) == whole(ns.as_network(graph))
 
 
+@pytest.mark.parametrize("kind", ["graphml", "gexf"])
+def test_plain_edges_read_as_others_do(tmp_path, kind):
+    graph = nx.les_miserables_graph()
+    nx.set_edge_attributes(graph, "x", "note") if kind == "graphml" else None
+    getattr(nx, f"write_{kind}")(graph, file := tmp_path / "a")
+    fast = whole(ns.read(file))
+    file.write_text(file.read_text().replace("<edge ", "<!-- --><edge "))
+    assert fast == whole(ns.read(file))
+    assert sum(fast[3]) == 820
+
+
 def test_the_partitions_of_a_pajek_project(read_text):
     text = "*Network n\n*Vertices 2\n*Edges\n1 2\n*Partition sex\n*Vertices 2\n7\n9\n"
     assert attributes(read_text(text)) == {"sex": [7, 9]}

@@ -27,11 +27,6 @@ class Edges(NamedTuple):
     weights: Sequence[Any] = ()
     times: Sequence[Any] = ()
 
-    @classmethod
-    def of(cls, rows: Sequence[tuple[Any, ...]]) -> Edges:
-        """The columns of some rows."""
-        return cls(*([row[i] for row in rows] for i in range(len(cls._fields))))
-
 
 class Declarations(NamedTuple):
     """Nodes and links in the order of the file, and the direction of a graph without links.

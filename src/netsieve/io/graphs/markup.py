@@ -6,12 +6,15 @@ The readers in networkx would lose the order of links, and refuse mixed directio
 from __future__ import annotations
 
 import re
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 from xml.parsers import expat
 
 from netsieve.errors import InputError
 from netsieve.io.assembly import Found, read_marks
 from netsieve.io.graphs.declared import Declarations, Edges, typed_value
+from netsieve.io.graphs.plain_edges import lift_plain_edges
 from netsieve.io.options import Options, option
 from netsieve.io.source import Source
 
@@ -30,6 +33,16 @@ class _Key(NamedTuple):
 _LABEL = _Key("label")
 
 
+@dataclass
+class _Edge:
+    """An edge whose element is still open. `spells` are the times at which it occurs."""
+
+    line: int
+    given: dict[str, str]
+    spells: list[str] = field(default_factory=list)
+    weight_at: dict[str, str] = field(default_factory=dict)
+
+
 class _Reader:
     """The two formats differ in little but their names for the same things."""
 
@@ -42,17 +55,14 @@ class _Reader:
         self.lines: dict[str, list[int]] = {"node": [], "edge": []}
         self.open_tags: list[str] = []
         self.open_nodes: list[dict[str, Any]] = []
-        self.edge: dict[str, str] | None = None  # What is known of the open edge.
-        self.edge_line = 0
-        self.spells: list[str] = []  # The times at which it occurs.
-        self.weight_at: dict[str, str] = {}
+        self.edge: _Edge | None = None
         self.directions: list[str] = []  # The default of each open graph.
         self.root, self.owner, self.graphs, self.direction = "", "", 0, "undirected"
         # Files by hand leave out the key of the weight.
         self.keys = {("edge", "weight"): _Key("weight")}
         self.key: _Key | None = None  # The one whose value or default is being read.
         self.defaults: dict[tuple[str, str], Any] = {}
-        self.text: list[str] | None = None
+        self.text: list[str] = []
         self.parser = parser = expat.ParserCreate(encoding)
         parser.buffer_text = True
         parser.StartElementHandler = self.start
@@ -69,14 +79,13 @@ class _Reader:
             tag = tag.rpartition(":")[2]
         line, get = self.parser.CurrentLineNumber, attributes.get
         self.open_tags.append(tag)
-        if self.text is not None:  # A value that holds elements is not plain text.
-            self.parser.CharacterDataHandler = self.text = None
+        self.parser.CharacterDataHandler = None
         if len(self.open_tags) == 1:
             self.root = tag
             if tag not in ("graphml", "gexf"):
                 raise self.source.error(line, f"the root is <{tag[:40]}>, not <graphml> or <gexf>")
         elif tag == "edge":
-            self.edge, self.edge_line = attributes, line
+            self.edge = _Edge(line, attributes)
         elif tag == "node":
             self.ids.append(get("id"))
             self.lines["node"].append(line)
@@ -89,7 +98,7 @@ class _Reader:
             key = self.keys.get(("edge" if self.edge else "node", get("for") or get("id", "")))
             self.assign(key, get("value"), get("timestamp") or get("start"))
         elif tag in ("spell", "slice") and self.edge:
-            self.spells.append(get("timestamp") or get("start") or get("startopen", ""))
+            self.edge.spells.append(get("timestamp") or get("start") or get("startopen", ""))
         elif tag == "attributes":
             self.owner = get("class", "")
         elif tag in ("key", "attribute"):
@@ -126,14 +135,13 @@ class _Reader:
 
     def end(self, tag: str) -> None:
         tag = self.open_tags.pop()
-        if self.text is not None and self.key:
-            text = "".join(self.text)
-            self.parser.CharacterDataHandler = self.text = None
+        if self.parser.CharacterDataHandler and self.key:
+            self.parser.CharacterDataHandler = None
             if tag == "default":
-                self.defaults[self.owner, self.key.name] = _typed(self.key, text)
+                self.defaults[self.owner, self.key.name] = _typed(self.key, "".join(self.text))
             else:
-                self.assign(self.key, text)
-        elif tag == "edge" and self.edge is not None:
+                self.assign(self.key, "".join(self.text))
+        elif tag == "edge" and self.edge:
             self.add_edge(self.edge)
             self.edge = None
         elif tag == "node":
@@ -145,36 +153,32 @@ class _Reader:
         if not (key and value):
             return
         if self.edge and key.name == "weight" and time:
-            self.weight_at[time] = value
+            self.edge.weight_at[time] = value
         elif self.edge and key.name in ("weight", "time"):
-            self.edge[key.name] = value
+            self.edge.given[key.name] = value
         elif self.open_nodes and not self.edge:
             self.open_nodes[-1].setdefault(key.name, _typed(key, value))
 
-    def add_edge(self, edge: dict[str, str]) -> None:
+    def add_edge(self, edge: _Edge) -> None:
         """An interaction for each time of an edge, and one each way if it is mutual."""
-        get, direction = edge.get, self.directions[-1] if self.directions else self.direction
-        if stated := get("directed") or get("type"):
-            direction = _DIRECTIONS.get(stated.lower(), direction)
-        source, target, weight = get("source"), get("target"), get("weight")
-        for time in self.spells or self.weight_at or _times(edge):
-            then = self.weight_at.get(time, weight)
-            self.edges.append((source, target, direction == "undirected", then, time))
-            self.lines["edge"].append(self.edge_line)
-            if direction == "mutual" and source != target:
-                self.edges.append((target, source, False, then, time))
-                self.lines["edge"].append(self.edge_line)
-        self.spells.clear()
-        self.weight_at.clear()
+        get = edge.given.get
+        default = self.directions[-1] if self.directions else self.direction
+        direction = _DIRECTIONS.get((get("directed") or get("type", "")).lower(), default)
+        ends = get("source"), get("target")
+        ways = [ends, ends[::-1]] if direction == "mutual" and ends[0] != ends[1] else [ends]
+        times = edge.spells or list(edge.weight_at) or _listed_times(edge.given)
+        for time in times or [get("time") or get("timestamp") or get("start") or ""]:
+            weight = edge.weight_at.get(time, get("weight"))
+            for way in ways:
+                self.edges.append((*way, direction == "undirected", weight, time))
+                self.lines["edge"].append(edge.line)
 
 
-def _times(edge: dict[str, str]) -> list[str]:
-    """An edge's time, or GEXF 1.3's timestamps="<[1, 5]>" or intervals="<[1, 2]; [5, 6]>"."""
-    if "timestamps" in edge:
-        return re.findall(r"[^\s<>\[\],]+", edge["timestamps"]) or [""]
-    if "intervals" in edge:
-        return re.findall(r"[\[(]\s*([^\s,]+)", edge["intervals"]) or [""]
-    return [edge.get("time") or edge.get("timestamp") or edge.get("start", "")]
+def _listed_times(given: dict[str, str]) -> list[str]:
+    """GEXF 1.3's timestamps="<[1, 5]>", or the starts of intervals="<[1, 2]; [5, 6]>"."""
+    if "timestamps" in given:
+        return re.findall(r"[^\s<>\[\],]+", given["timestamps"])
+    return re.findall(r"[\[(]\s*([^\s,]+)", given["intervals"]) if "intervals" in given else []
 
 
 def _typed(key: _Key, text: str) -> Any:
@@ -187,11 +191,29 @@ def _typed(key: _Key, text: str) -> Any:
 
 def read_markup(source: Source, options: Options) -> Found:
     """The one graph in a GraphML or GEXF file. XML states its own encoding."""
-    reader = _Reader(source, "utf-8" if options.encoding else None)
+    encoding = "utf-8" if options.encoding else None
     # XML allows nothing before its declaration, but blank lines get there.
     data = re.sub(rb"\A(\s+)(<\?xml[^>]*>)", rb"\2\1", source.data[:4096]) + source.data[4096:]
+    # Whatever goes wrong the fast way is met again the plain way, which knows the line.
+    with suppress(InputError, UnicodeError):
+        if plain := lift_plain_edges(data):
+            reader = _parse(replace(source, data=plain.rest), encoding)
+            meanings = {key: known.name for (of, key), known in reader.keys.items() if of == "edge"}
+            values = {meanings.get(key): texts for key, texts in plain.values.items()}
+            if len(reader.edges) == 1 and "time" not in values:
+                count, first = len(plain.sources), Edges(*zip(*reader.edges, strict=True))
+                reader.lines["edge"] *= count
+                undirected = list(first.undirected) * count
+                weights = values.get("weight") or [""] * count
+                return _found(reader, Edges(plain.sources, plain.targets, undirected, weights))
+    reader = _parse(replace(source, data=data), encoding)
+    return _found(reader, Edges(*zip(*reader.edges, strict=True)))
+
+
+def _parse(source: Source, encoding: str | None) -> _Reader:
+    reader = _Reader(source, encoding)
     try:
-        reader.parser.Parse(data, True)
+        reader.parser.Parse(source.data, True)
     except expat.ExpatError as error:
         cause = f"bad XML: {expat.ErrorString(error.code)}"
         if cause.endswith("(invalid token)"):
@@ -204,11 +226,10 @@ def read_markup(source: Source, options: Options) -> Found:
         raise source.error(1, cause) from None
     if not reader.graphs:
         raise source.error(None, "there is no <graph> in it")
-    return _found(reader)
+    return reader
 
 
-def _found(reader: _Reader) -> Found:
-    edges = Edges.of(reader.edges)
+def _found(reader: _Reader, edges: Edges) -> Found:
     for (owner, name), value in reader.defaults.items():
         if owner in ("edge", "all") and name == "weight":
             edges = edges._replace(weights=[weight or value for weight in edges.weights])
@@ -226,6 +247,4 @@ def _found(reader: _Reader) -> Found:
         ]
     directed, lines = reader.direction != "undirected", reader.lines
     graph = Declarations(reader.ids, reader.fields, edges, directed, lambda of, i: lines[of][i])
-    found = graph.found(reader.source, naming)
-    found.marks |= reader.marks
-    return found
+    return replace(found := graph.found(reader.source, naming), marks=found.marks | reader.marks)
