@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -196,6 +197,9 @@ def study(
 
         with open_runner(workers, client, job.most_processes(plan)) as runner:
             own = claim(job, name)
+            if own:
+                # Now, while the other processes start, rather than at the end, when they idle.
+                import_module("netsieve.report.page")
             result: Any = Run(job, plan, runner, own, progress).study(name)
             if twin:
                 title = f"{name}, rewired"
