@@ -29,6 +29,7 @@ from netsieve.studies.finders import OURS, FinderFunction, checked_finder, found
 from netsieve.studies.matching import Matcher
 from netsieve.studies.packed import PackedGroups, fingerprint
 from netsieve.studies.plan import RUNGS, Plan, checked_settings
+from netsieve.studies.planted import planted_network
 from netsieve.studies.properties import (
     Profile,
     Properties,
@@ -193,6 +194,15 @@ class Baseline:
     def support(self, found: PackedGroups) -> Floats:
         """The evidence that the original holds for each group of a sample."""
         return self._judge.evidence(found.pairs) if len(found) else np.empty(0)
+
+
+def warm_up() -> None:
+    """Load the properties' kernels in a process that would otherwise wait for the first search.
+
+    After installing, this compiles them while the caller compiles that search.
+    """
+    profile = Profile(planted_network(rng=0), 0, directed=False)
+    measure_properties(chosen_properties(True), profile, lambda: None)
 
 
 def measure_original(

@@ -69,7 +69,7 @@ def _serve() -> None:
     # Nothing that a library prints may get among the answers.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    import_module("netsieve.studies.job")
+    import_module("netsieve.studies.job").warm_up()
     shared = None
     while sys.stdin.buffer.peek():  # type: ignore[union-attr]
         function, news, key = pickle.load(sys.stdin.buffer)
