@@ -153,3 +153,21 @@ def test_the_jazz_survey_loads_as_it_is(data):
     assert (survey.n_nodes, survey.n_links) == (264, 251)
     assert np.isnan(survey.reported_degrees).sum() == 21
     assert len(survey.attributes) == 5
+
+
+@pytest.mark.parametrize("gap", [None, np.nan, np.float32("nan"), pd.NA, pd.NaT])
+def test_every_kind_of_gap_in_a_mapping_of_columns_is_missing(gap):
+    table = {"id": [1, 2, 3], "recruiter": [gap, 1, 1], "degree": [5, gap, 2]}
+    survey = read_survey(table | {"sex": ["f", gap, "m"], "age": [20, 30, gap]})
+    assert survey.attributes["sex"].tolist() == ["f", None, "m"]
+    np.testing.assert_array_equal(survey.attributes["age"], [20, 30, np.nan])
+    np.testing.assert_array_equal(survey.reported_degrees, [5, np.nan, 2])
+    assert survey.notes == ()
+    with pytest.raises(ns.InputError, match="person 2 of the survey has no id"):
+        read_survey(table | {"id": [1, gap, 3]})
+
+
+def test_bands_with_an_underscore_are_classes_and_not_numbers(tmp_path):
+    file = tmp_path / "survey.csv"
+    file.write_text("id,recruiter,degree,age\n1,,5,18_24\n2,1,3,25_34\n3,1,2,\n")
+    assert read_survey(file).attributes["age"].tolist() == ["18_24", "25_34", None]

@@ -49,6 +49,16 @@ def columns_of(design: Design, attributes: Attributes | None) -> dict[str, Float
     return columns
 
 
+def is_missing(value: Any) -> bool:
+    """Whether a value is None, NaN, or one of the missing values of pandas."""
+    is_nan = isinstance(value, float | np.floating) and bool(np.isnan(value))
+    return value is None or is_nan or _is_pandas_gap(value)
+
+
+def _is_pandas_gap(value: Any) -> bool:
+    return type(value).__name__ in ("NAType", "NaTType")
+
+
 def _of_drawn_nodes(design: Design, name: str, values: Any) -> NDArray[Any]:
     labels = design.network.labels
     if not hasattr(values, "items"):
@@ -69,10 +79,10 @@ def _of_drawn_nodes(design: Design, name: str, values: Any) -> NDArray[Any]:
     if all(value is None for value in found):
         by_text = {str(label): value for label, value in by_label.items()}
         found = [by_text.get(str(label)) for label in design.labels.tolist()]
-    # pandas has a missing value of its own, and a yes or no counts as 1 or 0.
-    found = [None if type(value).__name__ == "NAType" else value for value in found]
+    found = [None if _is_pandas_gap(value) else value for value in found]
     if all(value is None for value in found):
         raise InputError(f"the attribute {name!r} has a value for none of the sampled nodes")
+    # A yes or no counts as 1 or 0.
     return attribute_array(int(x) if isinstance(x, bool | np.bool_) else x for x in found)
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from netsieve import io
 from netsieve.compiled import Floats, Nodes
 from netsieve.errors import InputError
+from netsieve.estimates.attributes import is_missing
 from netsieve.estimates.design import Design
 from netsieve.network import Interactions, Network
 from netsieve.network.labelled import attribute_array, label_array
@@ -130,7 +131,7 @@ def read_survey(
         recruiters, notes = _by_ids(columns.pop(_column(columns, "recruiter", recruiter)), number)
     else:
         if not (coupon or _usual_column(columns, "coupon")):
-            _column(columns, "recruiter", None)
+            _column(columns, "recruiter", None)  # Raises, and asks for the recruiter.
         brought = columns.pop(_column(columns, "coupon", coupon))
         names = coupons or [name for name in columns if HANDED_OUT.fullmatch(_bare(name))]
         names = names or [_column(columns, "coupons", None)]
@@ -175,7 +176,7 @@ def design_of_survey(survey: Survey, spec: Spec) -> Design:
 
 def _text(cell: Any) -> str:
     """A cell's text. A column of whole numbers with a gap is often saved as 1.0, 2.0 and so on."""
-    return "" if cell is None else re.sub(r"^(-?\d+)\.0$", r"\1", str(cell).strip())
+    return "" if is_missing(cell) else re.sub(r"^(-?\d+)\.0$", r"\1", str(cell).strip())
 
 
 def _bare(header: str) -> str:
@@ -270,8 +271,9 @@ def _waves(recruiters: Nodes, labels: NDArray[Any]) -> Nodes:
 
 
 def _typed(cells: list[str]) -> NDArray[Any]:
-    # "None" and "." may be answers, so they are missing only among numbers.
-    for kind in (int, float):
+    """Numbers or text. "None" and "." may be answers, so they are missing only among numbers."""
+    # Python reads the band 18_24 as the number 1824.
+    for kind in () if any("_" in cell for cell in cells) else (int, float):
         try:
             return attribute_array(
                 None if cell.lower() in MISSING else kind(cell) for cell in cells
