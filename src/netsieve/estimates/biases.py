@@ -68,8 +68,9 @@ def pattern_of(design: Design) -> Pattern:
         return PATTERNS["far ends"]
     if design.keep in ("picked", "tree"):
         return PATTERNS["tree" if design.keep == "tree" else "picked links"]
-    is_known = design.spec is not None and design.keep == "induced" and not design.followed
-    return PATTERNS[INDUCED.get(design.spec.name, "other") if design.spec and is_known else "other"]
+    if design.spec is None or design.keep != "induced" or design.followed:
+        return PATTERNS["other"]
+    return PATTERNS[INDUCED.get(design.spec.name, "other")]
 
 
 def biases_of(design: Design, estimated: Collection[str]) -> dict[str, Bias]:

@@ -19,7 +19,7 @@ def record_of(sample: Sample) -> dict[str, Any]:
     """How a named sampler drew `sample`. Lists follow `labels`, or hold places in it."""
     design = design_of(sample)
     name, options = sample.spec or (sample.sampler, {})
-    lists = {name: getattr(design, name) for name in ("degrees", "visits", "inside", "found_by")}
+    lists = {key: getattr(design, key) for key in ("degrees", "visits", "inside", "found_by")}
     return {
         "sampler": name,
         "options": options,
@@ -31,7 +31,7 @@ def record_of(sample: Sample) -> dict[str, Any]:
         "forced_moves": design.forced_moves,
         "followed": design.followed,
         "labels": list(map(str, design.labels.tolist())),
-        **{name: None if values is None else values.tolist() for name, values in lists.items()},
+        **{key: None if values is None else values.tolist() for key, values in lists.items()},
     }
 
 
@@ -41,12 +41,10 @@ def recorded_design(network: Network, record: Any) -> Design:
         labels, degrees, visits = record["labels"], record["degrees"], record["visits"]
         spec = parse_sampler(record["sampler"], **record["options"])
         in_file = set(map(str, network.labels.tolist()))
+        has_far_ends = spec.options.get("keep") == "all"
+        same_nodes = set(labels) <= in_file if has_far_ends else set(labels) == in_file
         if (
-            not (
-                set(labels) <= in_file
-                if spec.options.get("keep") == "all"
-                else set(labels) == in_file
-            )
+            not same_nodes
             or record["sample_links"] != network.n_links
             or record["sample_interactions"] not in (None, network.n_interactions)
         ):

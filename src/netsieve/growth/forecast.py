@@ -141,9 +141,9 @@ def forecast_nodes(
     method : {"auto", "model", "trend", "bounds"}
         "model" is the edge-growth model's posterior predictive distribution. "trend" follows the
         recent arrival of nodes, with an interval from backtests. "bounds" gives the range that
-        holds for any rates of the nodes. "auto" runs
-        `check_growth`, and takes the trend if the order matters, the bounds if the degrees
-        reject the model or links do not repeat, and otherwise the model.
+        holds for any rates of the nodes. "auto" runs `check_growth`, and takes the trend if the
+        order matters, the bounds if the degrees reject the model or links do not repeat, and
+        otherwise the model.
     ordered : bool, optional
         As for `check_growth`. Give False to ask about interactions that a sample left out.
     size : int, optional
@@ -174,10 +174,8 @@ def forecast_nodes(
     2015. Efron and Thisted, "Estimating the number of unseen species", Biometrika 63, 1976.
     """
     n_interactions = require_count("n_interactions", n_interactions, least=0)
-    method, simulations = (
-        require_choice("method", method, METHODS),
-        require_simulations(simulations),
-    )
+    method = require_choice("method", method, METHODS)
+    simulations = require_simulations(simulations)
     levels, draws = central_levels(level), require_count("draws", draws, most=MOST_DRAWS)
     data = numbers_or_network(data, casts)
     observed = observe(data, weighted=weighted)

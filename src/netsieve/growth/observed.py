@@ -11,7 +11,6 @@ from netsieve.errors import InputError
 from netsieve.io import NetworkLike
 from netsieve.network import Graph, Network
 from netsieve.tails.degrees import MAX_ENDS, degrees_of, ignored_by_fit
-from netsieve.tails.degrees import count_ends as count_ends
 from netsieve.tails.histogram import Histogram
 
 Data: TypeAlias = NetworkLike | Graph | ArrayLike

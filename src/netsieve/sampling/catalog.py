@@ -85,10 +85,10 @@ class Sampler:
         picked = self.pick(routes, size, rng, **options)
         if keep != "all":
             return picked
-        links = Routes(routes.network, use_direction=routes.directed).links_from(picked.nodes)
-        far_ends = np.setdiff1d(links[:, 1], picked.nodes)
-        nodes = np.append(picked.nodes, far_ends)
-        return picked._replace(nodes=nodes, links=links, crawled=picked.nodes)
+        ways_out = Routes(routes.network, use_direction=routes.directed).links_from(picked.nodes)
+        far_ends = np.setdiff1d(ways_out[:, 1], picked.nodes)
+        seen = np.append(picked.nodes, far_ends)
+        return picked._replace(nodes=seen, links=ways_out, crawled=picked.nodes)
 
 
 # For samplers that pick no links of their own.
