@@ -43,6 +43,8 @@ class Cdlib:
         pd.Series(BLOCK),
         pd.DataFrame({"Group": BLOCK.values(), "Node": BLOCK.keys(), "age": 1}),
         pl.DataFrame({"who": list(BLOCK), "where": list(BLOCK.values())}),
+        pd.DataFrame({"group": BLOCK.values(), "member": BLOCK.keys()}),
+        {node: [name] for node, name in BLOCK.items()} | {"n0": "b0"},
         "team",
         NETWORK.attributes["team"],
         igraph.VertexClustering(NAMED, [int(name[1:]) // 30 for name in NAMED.vs["name"]]),
@@ -65,6 +67,45 @@ def test_tuple_labels_are_not_taken_for_sides():
 def test_missing_values_are_no_group():
     holes = {"n0": None, "n1": np.nan, "n2": pd.NA, "n3": ""}
     assert [group.s for group in ns.assess_groups(NETWORK, BLOCK | holes)] == [26] + [30] * 5
+
+
+def test_a_hole_in_a_flat_list_of_names_is_no_group():
+    found = ns.assess_groups(nx.path_graph(4), ["a", "a", np.nan, "b"])
+    assert [(group.name, group.S) for group in found] == [("a", (0, 1)), ("b", (3,))]
+
+
+def test_labels_that_look_like_formulas_are_read_back(tmp_path):
+    graph = nx.relabel_nodes(GRAPH, "@{}".format)
+    found = ns.extract_groups(graph)
+    ns.write_groups(found, tmp_path / "groups.csv")
+    again = ns.assess_groups(graph, tmp_path / "groups.csv")
+    assert len(found) == 6
+    assert [group.S for group in again] == [group.S for group in found]
+
+
+def test_members_without_links_make_no_other_member_firmer():
+    graph = GRAPH.copy()
+    graph.add_nodes_from(unlinked := {f"alone{i}" for i in range(200)})
+    plain, padded = ns.assess_groups(graph, [SETS[0] | {"n99"}, SETS[0] | {"n99"} | unlinked])
+    linked = np.isin(padded.nodes, plain.nodes)
+    assert padded.log_odds[linked] == pytest.approx(plain.log_odds)
+    assert padded.firmness["alone0"] < 0.5
+
+
+def test_measurements_of_single_precision_are_not_classes():
+    height = pd.Series(np.linspace(0, 1, 180), list(BLOCK), "float32")
+    comparison = ns.assess_groups(NETWORK, SETS).compare(height)
+    assert (comparison.ami, comparison.table[0]["mean"]) == (None, pytest.approx(14.5 / 179))
+
+
+def test_groups_do_not_replace_the_table_of_nodes(tmp_path):
+    links, nodes = tmp_path / "links.csv", tmp_path / "nodes.csv"
+    links.write_text("source,target\na,b\nb,c\n")
+    nodes.write_text(text := "node,team\na,x\nb,x\nc,y\n")
+    network = ns.read(links, attributes=nodes)
+    with pytest.raises(ns.InputError, match="is the input"):
+        ns.write_groups(ns.assess_groups(network, "team"), nodes, network=network)
+    assert nodes.read_text() == text
 
 
 @pytest.mark.parametrize(

@@ -160,6 +160,12 @@ def test_given_groups_show_their_names_verdicts_and_make_up(tmp_path):
     assert (two["name"], two["advice"], noise["verdict"]) == ("two", "split in 2", "chance")
     assert float(two["age: mean"]) == pytest.approx(network.attributes["age"][:24].mean())
     assert "1 of the 2 groups is real" in page
+    assert "next column" not in page
+
+
+def test_a_network_without_nodes_is_refused(tmp_path):
+    with pytest.raises(ns.InputError, match="no nodes"):
+        write_groups_page(ns.extract_groups(nx.Graph()), nx.Graph(), tmp_path / "page.html")
 
 
 def test_the_page_neither_heeds_nor_changes_matplotlibs_settings():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -77,9 +78,9 @@ def compare(
     classes = list(code_of)
     if not classes:
         raise InputError(f"no linked node has a value of {name!r}")
-    is_numeric = all(isinstance(value, int | float) for value in classes)
+    is_numeric = all(isinstance(value, Real) for value in classes)
     if is_numeric and len(classes) > MOST_NUMERIC_CLASSES and any(value % 1 for value in classes):
-        return Comparison(name, _means(members, np.array(classes)[codes], known), None)
+        return Comparison(name, _means(members, np.array(classes, float)[codes], known), None)
     ami = adjusted_mutual_information(blocks[known], codes[known])
     return Comparison(name, _shares(members, codes, classes), ami)
 

@@ -67,20 +67,25 @@ def _from_sequence(network: Network, groups: list[Any]) -> Given:
                 "a flat list does not say which node is in which group; "
                 "give a list of sets, or dict(zip(nodes, groups))"
             )
-        return _from_rows(network, enumerate(np.asarray(groups).tolist()))
+        names = (name.item() if isinstance(name, np.generic) else name for name in groups)
+        return _from_rows(network, enumerate(names))
     return _from_members(network, dict(enumerate(groups, 1)))
 
 
 def _from_mapping(network: Network, mapping: dict[Any, Any]) -> Given:
-    numbers = _numbers(network)
-    if not all(map(_holds_labels, mapping.values())):
-        return _from_rows(network, mapping.items())
-    # Either each group has its members, or each node has its groups, as in cdlib.
-    if len(mapping) > LEAST_SHARE_KNOWN * network.n_nodes and mapping.keys() <= numbers.keys():
-        return _from_rows(
-            network, ((node, name) for node, names in mapping.items() for name in names)
-        )
-    return _from_members(network, mapping)
+    """Either each group has its members, or each node has its group or, as in cdlib, several."""
+    is_by_node = not all(map(_holds_labels, mapping.values())) or (
+        len(mapping) > LEAST_SHARE_KNOWN * network.n_nodes
+        and mapping.keys() <= _numbers(network).keys()
+    )
+    if not is_by_node:
+        return _from_members(network, mapping)
+    rows = (
+        (node, name)
+        for node, names in mapping.items()
+        for name in (names if _holds_labels(names) else [names])
+    )
+    return _from_rows(network, rows)
 
 
 def _from_members(network: Network, groups: Mapping[Any, Any]) -> Given:
@@ -113,11 +118,15 @@ def _from_members(network: Network, groups: Mapping[Any, Any]) -> Given:
 def _from_table(network: Network, table: Any) -> Given:
     """A table of node and group, or the table that `write_groups` writes."""
     from netsieve.io import read_columns
+    from netsieve.io.outputs import unguarded
 
     columns = {name.strip().lower(): cells for name, cells in read_columns(table).items()}
     node_column = next((name for name in NODE_COLUMNS if name in columns), None)
     if node_column and "group" in columns:
         nodes, names = columns[node_column], columns["group"]
+    elif len(columns) == 2 and "group" in columns:
+        names = columns.pop("group")
+        (nodes,) = columns.values()
     elif len(columns) == 2:
         nodes = columns.pop(
             node_column if node_column not in (None, "label") else next(iter(columns))
@@ -128,7 +137,7 @@ def _from_table(network: Network, table: Any) -> Given:
             "a table of groups needs two columns, node and group, or columns with those headers"
         )
     spelled = {str(label): label for label in network.labels.tolist()}
-    labels = [spelled.get(cell, cell) for cell in nodes]
+    labels = [spelled.get(unguarded(cell), spelled.get(cell, cell)) for cell in nodes]
     if not {"in_s", "in_t"} <= columns.keys():
         return _from_rows(network, zip(labels, names, strict=True))
     groups: dict[Any, tuple[list[Any], list[Any]]] = {name: ([], []) for name in names}

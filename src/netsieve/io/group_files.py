@@ -97,7 +97,7 @@ def write_groups(
     """
     format = groups_format(path, format)
     known = None if network is None else as_network(network)
-    inputs = [] if known is None else [input_path(known)]
+    inputs = [] if known is None else [input_path(known), *getattr(known.origin, "other_paths", ())]
     if format == "csv":
         if known is None and Path(path).expanduser().is_file() and not _holds_groups(path):
             raise InputError(

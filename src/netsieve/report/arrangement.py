@@ -56,6 +56,8 @@ class Arrangement:
     def of(cls, network: NetworkLike, groups: Any) -> Arrangement:
         """Check a user's arguments. Groups in any other form are assessed first."""
         network = as_network(network)
+        if not network.n_nodes:
+            raise InputError("the network has no nodes, so there is nothing to draw")
         if not isinstance(groups, Groups):
             groups = assess_groups(network, groups)
         for group in groups:

@@ -55,8 +55,10 @@ def log_odds_of_members(arena: Arena, pairs: Pairs) -> Floats:
     keys = pairs.owners() << 32 | pairs.nodes
     places = np.searchsorted(keys, placed.owners() << 32 | arena.origin[placed.nodes])
     ratios = sums(places, ratios, len(keys))
-    outsiders = len(arena.origin) // (1 + arena.directed) - pairs.sizes
-    return ratios + np.log((pairs.sizes + 1) / np.maximum(outsiders + 1, 1))[pairs.owners()]
+    # The arena lacks the nodes without a link, so they count neither as members nor as outsiders.
+    members = pairs.summed(np.bincount(places, minlength=len(keys)) > 0)
+    outsiders = len(arena.origin) // (1 + arena.directed) - members
+    return ratios + np.log((members + 1) / (outsiders + 1))[pairs.owners()]
 
 
 @kernel

@@ -109,9 +109,9 @@ def published_pairs(
     for round_number in range(most_groups):
         if left.n_linked == 0:
             return
-        whole = left.graph()
-        numbers = whole.largest_component()
-        graph = whole.induced(numbers)
+        remaining = left.graph()
+        numbers = remaining.largest_component()
+        graph = remaining.induced(numbers)
         rng = stream(seed, "search", round_number)
         score, role = best_of_climbs(graph, settings.restarts, settings, rng, run)
         threshold = null.threshold(score, graph.n_nodes, graph.n_links) if tested else None

@@ -1,1 +1,1 @@
-"""Proposing groups: a partition search, and the shapes and outsiders of its blocks."""
+"""Proposing groups: a partition search, and the shapes of its blocks."""

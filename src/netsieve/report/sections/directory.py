@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from netsieve.compiled import Nodes
 from netsieve.groups import Comparison, Group
+from netsieve.groups.given import is_missing
 from netsieve.groups.judging.evidence import LEVEL
 from netsieve.io.outputs import FORMULA_START
 from netsieve.network import Network
@@ -74,9 +75,8 @@ def _key(structure: Structure) -> str:
         "Members with most links come first.",
         "A group inside another stands out even among that group's links."
         * ("nested" in structure.total),
-        "The p-value, p, holds however a group was found. The next column holds only if the groups "
-        "were named without looking at the links, as departments are. Advice says where a boundary "
-        "could be better." * ("advice" in structure.rows[0]),
+        "The p-value, p, holds however a group was found. Advice says where a boundary could be "
+        "better." * ("advice" in structure.rows[0]),
         "Under an attribute stands the group's commonest value, or its mean. A star marks one "
         f"that chance does not explain (corrected p ≤ {LEVEL:g})." * bool(structure.comparisons),
     )
@@ -197,6 +197,6 @@ def _of_sampler(first: Mapping[str, Any], rows: Sequence[Row]) -> dict[str, Any]
 
 
 def _as_text(value: Any) -> str:
-    if value is None or value != value:
+    if is_missing(value):
         return ""
     return f"{value:.12g}" if isinstance(value, float) else str(value)[:LONGEST_NAME]
