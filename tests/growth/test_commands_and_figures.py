@@ -64,3 +64,14 @@ def test_the_growth_plot_takes_a_network_in_any_form():
     links = [(0, 1), (0, 1), (1, 2), (2, 3)]
     drawn = ns.plot.growth_plot(links, ax=Figure().subplots())
     assert drawn.lines[0].get_xdata().tolist() == [2, 2, 3, 4]
+
+
+def test_one_direction_without_a_tail_leaves_the_other_tails(cli, tmp_path):
+    # These weights are too vast for a growth model, and only one node has an out-degree.
+    rows = "".join(f"hub,n{rank},{10**15 // rank}\n" for rank in range(1, 200))
+    (tmp_path / "star.csv").write_text(f"source,target,weight\n{rows}")
+    done = cli("fit", "star.csv", "--directed", "--use-weights", "--bootstrap", 0, "--json")
+    assert done.returncode == 0, done.stderr
+    answer = json.loads(done.stdout)
+    assert (answer["growth"], list(answer["not_fitted"])) == (None, ["tail_out"])
+    assert answer["tail_in"]["gamma"] == pytest.approx(2, abs=0.2)

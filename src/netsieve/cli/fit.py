@@ -123,7 +123,7 @@ def fit(
             results["check"] = growth.check_growth(data, **testing)
         tail_options = {"xmin": xmin, "xmax": xmax, "bootstrap": bootstrap, "rivals": rivals}
         tails, refusals = _fit_tails(data, weighted=weighted, **tail_options, **running)
-        if refusals and not results["growth"]:
+        if "tail" in refusals and not results["growth"]:
             raise InputError(refusals["tail"])
         if process:
             results["process"] = growth.fit_process(data, level=level, **running)
