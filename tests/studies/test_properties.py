@@ -159,3 +159,12 @@ def test_homophily_is_that_of_networkx_on_the_nodes_that_have_a_value(graph):
         nx.numeric_assortativity_coefficient(graph, "size")
     )
     assert size["size: mean"] == pytest.approx(values["size"].mean())
+
+
+def test_long_numeric_codes_keep_a_share_each():
+    codes = np.array([3600101, 3600101, 3600102, np.nan])
+    net = Network(range(4), Interactions(np.int32([0, 1, 2, 3])), attributes={"tract": codes})
+    (tract,) = tracked_attributes(net, "tract")
+    found = measure_properties(tract.properties(), Profile(net, 0))
+    assert found["tract: share of 3600101"] == pytest.approx(2 / 3)
+    assert found["tract: share of 3600102"] == pytest.approx(1 / 3)

@@ -57,7 +57,7 @@ class Tracked:
         if self.categories is None:
             measures["mean"] = partial(_mean, self)
         for place, category in enumerate((self.categories or ())[:MOST_SHARES]):
-            text = f"{category:g}" if isinstance(category, float) else category
+            text = f"{category:.15g}" if isinstance(category, float) else category
             measures[f"share of {text}"] = partial(_share, self, place)
         titles = {f"{self.name}: {what}": measure for what, measure in measures.items()}
         return {title: Property(title, measure) for title, measure in titles.items()}
