@@ -58,7 +58,7 @@ def reproduce(
     data : path, optional
         A folder that holds the networks' files. By default they are downloaded.
     workers : int, optional
-        The number of threads, by default one a core.
+        The number of cores to use, by default all.
     rng : int or numpy.random.Generator, optional
         A seed. By default, that of the work already saved.
     progress : function, optional

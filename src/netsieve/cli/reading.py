@@ -16,8 +16,6 @@ import typer
 from netsieve.cli.terminal import tell
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
     from netsieve.network import Network
 
 _FILE = typer.Argument(metavar="FILE", help="A network file, or - for standard input.")
@@ -103,12 +101,6 @@ class Reading:
         from netsieve.io import read
 
         return read(file, **asdict(self))
-
-    def values_or_network(self, file: Path) -> "NDArray[Any] | Network":
-        """The numbers in `file` if it has one column, and otherwise its network."""
-        from netsieve.io import read_values_or_network
-
-        return read_values_or_network(file, **asdict(self))
 
 
 def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:

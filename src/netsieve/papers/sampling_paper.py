@@ -16,7 +16,6 @@ from netsieve.studies.plan import PAPER_SAMPLERS
 from netsieve.studies.result import Study
 
 FRACTION = 0.15
-MEASURES = ("groups", "s", "t", "tau", "median_tau", "communities", "mixtures", "modules")
 CLOSE_SHARE, CLOSE_TAU = 0.3, 0.1
 
 # Three ways to answer the paper's question, as options of a study.

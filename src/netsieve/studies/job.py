@@ -202,7 +202,7 @@ def warm_up() -> None:
     After installing, this compiles them while the caller compiles that search.
     """
     profile = Profile(planted_network(rng=0), 0, directed=False)
-    measure_properties(chosen_properties(True), profile, lambda: None)
+    measure_properties(chosen_properties(True), profile)
 
 
 def measure_original(

@@ -26,11 +26,6 @@ def group_measures(measurement: Measurement) -> Row:
     )
 
 
-def mean_of(measurements: Sequence[Measurement], name: str) -> Mean:
-    """One of the `group_measures`, over the networks in which it is defined."""
-    return Mean.of(group_measures(one)[name] for one in measurements)
-
-
 def original_row(searches: Sequence[Measurement]) -> Row:
     """The groups of the first search, with the spread over all. What only samples have is None."""
     original, measures = searches[0], [group_measures(one) for one in searches]
