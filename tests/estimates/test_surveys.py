@@ -171,3 +171,13 @@ def test_bands_with_an_underscore_are_classes_and_not_numbers(tmp_path):
     file = tmp_path / "survey.csv"
     file.write_text("id,recruiter,degree,age\n1,,5,18_24\n2,1,3,25_34\n3,1,2,\n")
     assert read_survey(file).attributes["age"].tolist() == ["18_24", "25_34", None]
+
+
+def test_one_column_of_coupons_may_be_named_by_a_string():
+    table = {
+        "id": [1, 2, 3],
+        "degree": [4, 5, 6],
+        "brought": ["", "x", "y"],
+        "out": ["x", "y", "z"],
+    }
+    assert ns.read_survey(table, coupon="brought", coupons="out").n_links == 2

@@ -23,7 +23,7 @@ def test_a_file_is_studied_printed_and_saved(cli, tmp_path):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_the_same_command_resumes_to_the_result_of_an_unbroken_run(how, cli, tmp_path):
-    arguments = ["study", "-o", "out", "--samplers=rnd,bfs", "--realizations=25", "--json"]
+    arguments = ["study", "-o", "out", "--samplers=rnd,bfs", "--realizations=100", "--json"]
     with subprocess.Popen(
         [sys.executable, "-m", "netsieve", *arguments],
         cwd=tmp_path,
@@ -38,9 +38,9 @@ def test_the_same_command_resumes_to_the_result_of_an_unbroken_run(how, cli, tmp
         assert "Traceback" not in process.stderr.read()
     assert process.returncode in (130, -signal.SIGKILL)
     partial = ns.load_study(tmp_path / "out")
-    assert 3 <= len(partial.replicates) < 50
+    assert 3 <= len(partial.replicates) < 200
 
-    unbroken = ns.study(samplers="rnd,bfs", realizations=25, rng=partial.settings.seed)
+    unbroken = ns.study(samplers="rnd,bfs", realizations=100, rng=partial.settings.seed)
     assert json.loads(cli(*arguments).stdout) == unbroken.to_dict()
     assert facts(ns.load_study(tmp_path / "out")) == facts(unbroken)
 

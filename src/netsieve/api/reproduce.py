@@ -98,7 +98,9 @@ def reproduce(
 
     for name in wanted:
         if name == SIMULATIONS:
-            _save_once(root / f"{name}.json", partial(growth_paper.figure_2, rng=seed))
+            # What was saved may come from another seed than the one that is asked for now.
+            simulate = partial(growth_paper.figure_2, rng=seed)
+            _save_once(root / f"{name}.json", simulate, again=seed is not None)
         elif name in growth_paper.PUBLISHED:
             _save_once(root / f"{name}.json", partial(growth_paper.figure_1, {name: loaded[name]}))
         else:
@@ -143,8 +145,8 @@ def _holds(root: Path, name: str) -> bool:
     return (root / f"{name}.json").exists()
 
 
-def _save_once(path: Path, compute: Callable[[], Any]) -> None:
-    if not path.exists():
+def _save_once(path: Path, compute: Callable[[], Any], again: bool = False) -> None:
+    if again or not path.exists():
         text = json.dumps(compute())
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_path(path) as temporary:

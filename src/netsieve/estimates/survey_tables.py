@@ -133,6 +133,7 @@ def read_survey(
         if not (coupon or _usual_column(columns, "coupon")):
             _column(columns, "recruiter", None)  # Raises, and asks for the recruiter.
         brought = columns.pop(_column(columns, "coupon", coupon))
+        coupons = [coupons] if isinstance(coupons, str) else coupons
         names = coupons or [name for name in columns if HANDED_OUT.fullmatch(_bare(name))]
         names = names or [_column(columns, "coupons", None)]
         handed = [columns.pop(_column(columns, "coupons", name)) for name in names]

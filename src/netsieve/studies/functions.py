@@ -28,8 +28,12 @@ def _described(value: Any, seen: set[int]) -> Iterator[str]:
 
 
 def _parts(value: Any) -> list[Any]:
-    if isinstance(value, tuple):
+    if isinstance(value, tuple | list):
         return list(value)
+    if isinstance(value, dict):
+        return [*value, *value.values()]
+    if isinstance(value, set | frozenset):
+        return sorted(ascii(item) for item in value if isinstance(item, (*CONSTANTS, tuple)))
     if isinstance(value, partial):
         return [value.func, *value.args, *value.keywords, *value.keywords.values()]
     if isinstance(value, CodeType):
