@@ -8,7 +8,8 @@ import netsieve as ns
 from netsieve.groups.paper.harvest import harvest
 from netsieve.groups.paper.objective import linked_part, objective
 from netsieve.groups.paper.random_graphs import gnm
-from netsieve.groups.paper.sweep import Optima, core_numbers
+from netsieve.groups.paper.sweep import Optima
+from netsieve.network.cores import core_numbers
 from tests.groups.graphs import chung_lu, cliques_among_hubs, network_from, network_of
 from tests.groups.reference import best_w_by_enumeration, naive_w
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from netsieve.compiled import Counts, Floats, Nodes, kernel
 from netsieve.network import Graph
+from netsieve.network.cores import core_numbers
 from netsieve.network.triangles import link_triangles
 
 WORD = 64
@@ -84,34 +85,4 @@ def _count_distances(indptr: Counts, indices: Nodes, sources: Nodes, counts: Cou
 
 def max_core(graph: Graph) -> int:
     """The largest k for which some nodes each have k neighbours among themselves."""
-    return _peel(*graph, graph.degrees)
-
-
-@kernel
-def _peel(indptr: Counts, indices: Nodes, degrees: Counts) -> int:
-    """Remove nodes of degree k or less while there are any, for k = 0, 1, ..., to the last."""
-    left = np.empty(len(degrees), np.int32)
-    stack = np.empty(len(degrees), np.int32)
-    for node in range(len(degrees)):
-        left[node] = node
-    n_left, k = len(degrees), -1
-    while True:
-        depth = kept = 0
-        for i in range(n_left):
-            if degrees[left[i]] > k:
-                left[kept] = left[i]
-                kept += 1
-                if degrees[left[i]] == k + 1:
-                    stack[depth] = left[i]
-                    depth += 1
-        if not kept:
-            return k
-        n_left, k = kept, k + 1
-        while depth:
-            depth -= 1
-            node = stack[depth]
-            for i in range(indptr[node], indptr[node + 1]):
-                degrees[indices[i]] -= 1
-                if degrees[indices[i]] == k:
-                    stack[depth] = indices[i]
-                    depth += 1
+    return int(core_numbers(*graph).max(initial=-1))

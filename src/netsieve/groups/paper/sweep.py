@@ -15,6 +15,7 @@ from netsieve.compiled import Counts, Floats, Nodes, kernel, subroutine
 from netsieve.groups.paper.climb import Climber, S, T, climb, new_climber
 from netsieve.groups.paper.draws import draw_below, kernel_seed
 from netsieve.network import Graph
+from netsieve.network.cores import core_numbers
 from netsieve.workers import Mapper
 
 LOCAL, WIDE, POLISH = range(3)
@@ -93,34 +94,6 @@ def sweep(graph: Graph, effort: float, rng: np.random.Generator, run: Mapper) ->
     for _ in range(min(n_local, 2)):
         optima = extend(optima, [Task(POLISH, starts, budget)] * n_wide, run)
     return optima
-
-
-@kernel
-def core_numbers(indptr: Counts, indices: Nodes) -> Nodes:
-    """The largest k for which each node is in a subgraph whose degrees are all k or more."""
-    n = len(indptr) - 1
-    core, alive, peeled = np.zeros(n, np.int32), np.zeros(n, np.int32), np.zeros(n + 1, np.int32)
-    for node in range(n):
-        core[node] = indptr[node + 1] - indptr[node]
-        alive[node] = node
-    level, n_alive = 0, n
-    while n_alive:
-        kept = n_peeled = 0
-        for i in range(n_alive):
-            node = alive[i]
-            alive[kept] = peeled[n_peeled] = node
-            kept += core[node] > level
-            n_peeled += core[node] == level
-        while n_peeled:
-            n_peeled -= 1
-            node = peeled[n_peeled]
-            for i in range(indptr[node], indptr[node + 1]):
-                other = np.uint32(indices[np.uint64(i)])
-                peeled[np.uint64(n_peeled)] = other
-                n_peeled += core[other] == level + 1
-                core[other] -= core[other] > level
-        level, n_alive = level + 1, kept
-    return core
 
 
 @kernel
