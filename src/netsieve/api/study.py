@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from netsieve.errors import InputError
-from netsieve.io import as_network, check_output, input_path
+from netsieve.io import as_network, check_output, input_path, input_paths
 from netsieve.sampling import DEFAULT_FRACTION
 from netsieve.streams import RngLike, seed_from
 from netsieve.studies.collected import CollectedSample
@@ -178,7 +178,7 @@ def study(
     source = input_path(job.network)
     name = name or (source.name if source else "network")
     if path:
-        inputs = [source, *getattr(job.network.origin, "other_paths", ())]
+        inputs = input_paths(job.network)
         inputs += [groups] * isinstance(groups, str | os.PathLike)
         for output in OUTPUTS:
             check_output(path / output, inputs=inputs)

@@ -1,5 +1,6 @@
 from .assembly import Origin as Origin
 from .assembly import input_path as input_path
+from .assembly import input_paths as input_paths
 from .edgelist_writing import write_chunks as write_chunks
 from .exports import to_frame as to_frame
 from .exports import to_igraph as to_igraph

@@ -234,6 +234,11 @@ def read_marks(comment: str) -> set[str]:
     return set(match[1].split()) if match else set()
 
 
+def input_paths(network: Network) -> list[Any]:
+    """All that a network was read from, which no output may replace. The first may be None."""
+    return [input_path(network), *getattr(network.origin, "other_paths", ())]
+
+
 def input_path(network: Network) -> Path | None:
     """The file that a network, or the network it was sampled from, was read from."""
     return network.origin.path if isinstance(network.origin, Origin) else None

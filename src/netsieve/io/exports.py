@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netsieve.errors import InputError
-from netsieve.io.assembly import Origin, input_path, link_values, node_values
+from netsieve.io.assembly import input_paths, link_values, node_values
 from netsieve.io.foreign import NetworkLike, as_network, igraph_labels
 from netsieve.io.formats import WRITERS, output_format
 from netsieve.io.outputs import PathLike, open_output
@@ -49,8 +49,7 @@ def write(network: NetworkLike, path: PathLike, *, format: str | None = None) ->
     ['=1+2', 'three']
     """
     writer, network = WRITERS[output_format(path, format)], as_network(network)
-    others = network.origin.other_paths if isinstance(network.origin, Origin) else ()
-    with open_output(path, inputs=[input_path(network), *others]) as stream:
+    with open_output(path, inputs=input_paths(network)) as stream:
         writer(network, stream)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from netsieve.compiled import Flags, Nodes
 from netsieve.errors import InputError, require_choice
-from netsieve.io.assembly import input_path
+from netsieve.io.assembly import input_paths
 from netsieve.io.foreign import NetworkLike, as_network
 from netsieve.io.formats import WRITERS
 from netsieve.io.labels import spell_labels
@@ -97,7 +97,7 @@ def write_groups(
     """
     format = groups_format(path, format)
     known = None if network is None else as_network(network)
-    inputs = [] if known is None else [input_path(known), *getattr(known.origin, "other_paths", ())]
+    inputs = [] if known is None else input_paths(known)
     if format == "csv":
         if known is None and Path(path).expanduser().is_file() and not _holds_groups(path):
             raise InputError(

@@ -8,7 +8,7 @@ from typing import Any
 import netsieve
 from netsieve.errors import InputError
 from netsieve.groups import AssessedGroup, Comparison, Groups
-from netsieve.io import NetworkLike, atomic_path, input_path
+from netsieve.io import NetworkLike, atomic_path, input_path, input_paths
 from netsieve.io.assembly import CRAWLED, MODE
 from netsieve.network import Network
 from netsieve.report import wording
@@ -64,7 +64,7 @@ def write_report(study: Study | SampleStudy, path: str | os.PathLike[str]) -> No
     """
     if not isinstance(study, Study | SampleStudy):
         raise InputError(f"a report needs a study, not a {type(study).__name__}")
-    with atomic_path(path, inputs=_inputs(study.network)) as temporary:
+    with atomic_path(path, inputs=input_paths(study.network)) as temporary:
         page = study_page(study) if isinstance(study, Study) else sample_page(study)
         temporary.write_bytes(page.html().encode(errors="replace"))
 
@@ -94,7 +94,7 @@ def write_groups_page(
     >>> write_groups_page(ns.extract_groups(net, rng=1), net, path)
     """
     arranged = Arrangement.of(network, groups)
-    with atomic_path(path, inputs=_inputs(arranged.network)) as temporary:
+    with atomic_path(path, inputs=input_paths(arranged.network)) as temporary:
         temporary.write_bytes(groups_page(arranged, attribute).html().encode(errors="replace"))
 
 
@@ -215,10 +215,6 @@ def _structure_of(study: Study | SampleStudy) -> Structure:
 def _comparisons(groups: Groups, attributes: Iterable[str]) -> list[Comparison]:
     """The groups against these attributes, but for those that only record the network's form."""
     return [groups.compare(name) for name in attributes if groups and name not in (MODE, CRAWLED)]
-
-
-def _inputs(network: Network) -> list[Any]:
-    return [input_path(network), *getattr(network.origin, "other_paths", ())]
 
 
 def _present(*items: Any) -> list[Any]:
